@@ -1,0 +1,33 @@
+#include "proto/base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void memory_exhausted(void)
+{
+    fputs("flocksim: out of memory\n", stderr);
+    exit(3);
+}
+
+static void *checked(void *block)
+{
+    if (!block) {
+        memory_exhausted();
+    }
+    return block;
+}
+
+void *memory_allocate(size_t count, size_t item_size)
+{
+    return checked(calloc(count ? count : 1, item_size));
+}
+
+void *memory_resize(void *block, size_t count, size_t item_size)
+{
+    return checked(reallocarray(block, count ? count : 1, item_size));
+}
+
+char *memory_copy_string(const char *string)
+{
+    return checked(strdup(string));
+}

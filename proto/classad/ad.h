@@ -1,0 +1,46 @@
+/* ClassAds. An ad is a layer of attributes over an optional parent, so that a slot shares its
+ * machine's attributes and a job its cluster's. Fill a new ad, then treat it as immutable. */
+#pragma once
+
+#include "proto/classad/expression.h"
+#include "proto/classad/value.h"
+
+struct ad;
+
+struct attribute {
+    const struct name *name;
+    const struct expression *expression; /* NULL for a plain value. */
+    struct value value;                  /* Never a list or an ad; the ad owns a string. */
+};
+
+/* Holds a reference to `parent`, which may be NULL. */
+struct ad *ad_create(const struct ad *parent);
+/* A new layer with the same attributes and parent as `ad`, for making its next version. */
+struct ad *ad_copy(const struct ad *ad);
+/* Both accept NULL. */
+const struct ad *ad_retain(const struct ad *ad);
+void ad_release(const struct ad *ad);
+
+/* Each replaces an attribute of the same name in this layer, and copies or retains what it is
+ * given. An expression that is a lone literal is stored as a plain value. */
+void ad_set(struct ad *ad, const struct name *name, struct value value);
+void ad_set_expression(struct ad *ad, const struct name *name, const struct expression *expression);
+void ad_set_list(struct ad *ad, const struct name *name, const struct value *items, size_t count);
+/* Stores what `attribute` holds under `name`. */
+void ad_set_attribute(struct ad *ad, const struct name *name, const struct attribute *attribute);
+
+/* Searches the ad and then its parents. NULL if absent, or if `ad` is NULL. */
+const struct attribute *ad_find(const struct ad *ad, const struct name *name);
+/* The attribute if it is a plain value; otherwise undefined. Evaluates nothing. */
+struct value ad_plain_value(const struct ad *ad, const struct name *name);
+
+const struct ad *ad_parent(const struct ad *ad);
+/* This layer's attributes, in the order in which they were first set. */
+const struct attribute *ad_layer(const struct ad *ad, size_t *count);
+
+/* Appends the attribute's right-hand side as HTCondor prints it. */
+void attribute_unparse(const struct attribute *attribute, struct text *out);
+
+typedef ARRAY(const struct attribute *) attribute_list;
+/* Appends every attribute that ad_find can return: parents first, hidden ones left out. */
+void ad_list_attributes(const struct ad *ad, attribute_list *out);

@@ -1,0 +1,16 @@
+flocksim_library(input/file USES proto_base)
+flocksim_library(input/macro USES sim_input_file proto_classad)
+flocksim_library(input/config USES sim_input_macro nodes_knob)
+flocksim_library(input/submit USES sim_input_config)
+flocksim_library(input/scenario USES sim_input_submit nodes_node PkgConfig::yaml)
+include(input/scenario/shipped.cmake OPTIONAL)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(flocksim ${cli_sources})
+set_target_properties(flocksim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(flocksim PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(flocksim PRIVATE FLOCKSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(flocksim PRIVATE sim_input_scenario PkgConfig::jansson PkgConfig::smartcols)
+
+include(GNUInstallDirs)
+install(TARGETS flocksim)

@@ -1,0 +1,46 @@
+/* Results go to standard output; errors and warnings go to standard error. */
+#include "sim/cli/command.h"
+
+#include <stdio.h>
+
+static void print_problem(const struct error *problem, const char *severity)
+{
+    struct text lines = {0};
+    error_format(problem, severity, &lines);
+    fputs(text_string(&lines), stderr);
+    text_free(&lines);
+}
+
+enum exit_status report_error(const struct error *error)
+{
+    print_problem(error, "error");
+    return error->internal ? EXIT_INTERNAL_FAILURE : EXIT_BAD_INPUT;
+}
+
+void report_warnings(const struct warnings *warnings)
+{
+    ARRAY_EACH (warning, warnings->list) {
+        print_problem(warning, "warning");
+    }
+}
+
+void print_json(json_t *document)
+{
+    json_dumpf(document, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(document);
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    if (!string) {
+        char *plain = memory_copy_string(text);
+        for (char *byte = plain; *byte; byte++) {
+            *byte = (char)((unsigned char)*byte < 0x80 ? *byte : '?');
+        }
+        string = json_string(plain);
+        free(plain);
+    }
+    return string;
+}

@@ -1,0 +1,60 @@
+/* What every command shares: its description, its parsed arguments, and ways to answer. */
+#pragma once
+
+#include "proto/base/error.h"
+#include "proto/base/word_list.h"
+
+#include <jansson.h>
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_ANSWER_IS_NO = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_INTERNAL_FAILURE = 3,
+};
+
+struct flag {
+    const char *name;  /* Without dashes. NULL ends a table. */
+    const char *value; /* Its placeholder in the help, such as "FILE"; NULL if it takes none. */
+    const char *help;
+    char letter; /* A short form, or 0. */
+};
+
+struct given_flag {
+    const struct flag *flag;
+    const char *value;
+};
+
+struct arguments {
+    ARRAY(struct given_flag) flags;
+    word_list operands;
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* As the usage line shows them. */
+    size_t fewest_operands;
+    size_t most_operands;
+    const char *summary;  /* One line. */
+    const char *examples; /* Whole lines, each indented by two blanks. */
+    const struct flag *flags;
+    enum exit_status (*run)(const struct arguments *arguments);
+};
+
+/* Parses the words after the command's name, answers --help, and runs the command. */
+enum exit_status command_invoke(const struct command *command, int count, char **words);
+
+bool flag_given(const struct arguments *arguments, const char *name);
+/* The last value given, or NULL. */
+const char *flag_value(const struct arguments *arguments, const char *name);
+/* Appends every value given, in order. */
+void flag_values(const struct arguments *arguments, const char *name, word_list *values);
+
+/* Prints the error and returns the status that goes with it. */
+enum exit_status report_error(const struct error *error);
+void report_warnings(const struct warnings *warnings);
+
+/* Prints the document and releases it. */
+void print_json(json_t *document);
+/* A JSON string for users' text. Bytes that are not UTF-8 become question marks. */
+json_t *json_text(const char *text);

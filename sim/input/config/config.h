@@ -1,0 +1,59 @@
+/* One host's HTCondor configuration: its files, read in order, over HTCondor's defaults. */
+#pragma once
+
+#include "nodes/knob/daemon.h"
+#include "proto/classad/ad.h"
+#include "sim/input/file/source.h"
+
+/* What $ENV() sees. The real environment is never read. */
+struct environment {
+    ARRAY(struct environment_variable {
+        const char *name;
+        const char *value;
+    }) variables;
+};
+
+struct config;
+
+/* `environment` and `warnings` may be NULL; both must outlive the configuration. The seed drives
+ * $RANDOM_CHOICE and $RANDOM_INTEGER. Cheap: a large scenario makes one for each of its hosts. */
+struct config *config_create(const struct environment *environment, uint64_t seed,
+                             struct warnings *warnings);
+struct config *config_copy(const struct config *config);
+void config_destroy(struct config *config);
+
+/* Sets what HTCondor would detect, such as FULL_HOSTNAME, OPSYS or DETECTED_MEMORY. */
+void config_set_fact(struct config *config, const char *knob, const char *value);
+/* Reads statements on top of what is already set. */
+bool config_read(struct config *config, const struct source *source, struct error *error);
+/* Reads a file, or the files of a folder in config.d order. `folder` and `named_at` are as for
+ * source_read. */
+bool config_read_path(struct config *config, const char *folder, const char *path,
+                      struct location named_at, struct error *error);
+/* Reads what LOCAL_CONFIG_DIR and LOCAL_CONFIG_FILE name, as HTCondor does after its main file. */
+bool config_read_local(struct config *config, struct error *error);
+
+enum origin_kind {
+    ORIGIN_UNSET,
+    ORIGIN_DEFAULT, /* HTCondor's own. */
+    ORIGIN_FACT,
+    ORIGIN_FILE,
+};
+
+struct origin {
+    enum origin_kind kind;
+    struct location where; /* ORIGIN_FILE: where the value starts, or the `use` line behind it. */
+};
+
+/* Appends the knob's expanded value for `subsystem` (such as "SCHEDD"; may be NULL): nothing if it
+ * is unset or empty. Fails only if expansion does. */
+bool config_value(const struct config *config, const char *subsystem, const char *knob,
+                  struct text *value, struct error *error);
+struct origin config_origin(const struct config *config, const char *subsystem, const char *knob);
+
+/* What `daemon` sees, as an ad of strings for nodes/knob/settings.h: every knob that was set, and
+ * every knob of the table that it reads, expanded. Refuses a value that the daemon could not use,
+ * at the place where it was set, and warns of each unmodelled knob that would change placement.
+ * Returns NULL on failure. */
+const struct ad *config_settings(const struct config *config, enum daemon daemon,
+                                 struct error *error);

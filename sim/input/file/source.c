@@ -1,0 +1,84 @@
+#include "sim/input/file/source.h"
+
+#include "proto/base/name.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+
+enum {
+    LARGEST_FILE_MIB = 256
+};
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+const char *source_resolve_path(const char *folder, const char *path)
+{
+    if (!folder || path[0] == '/' || strcmp(folder, ".") == 0) {
+        return string_intern(path);
+    }
+    struct text joined = {0};
+    text_format(&joined, "%s/%s", folder, path);
+    const char *resolved = string_intern(text_string(&joined));
+    text_free(&joined);
+    return resolved;
+}
+
+static const char *folder_of(const char *path)
+{
+    char *copy = memory_copy_string(path);
+    const char *folder = string_intern(dirname(copy));
+    free(copy);
+    return folder;
+}
+
+static bool read_stream(FILE *stream, const char *path, struct text *content,
+                        struct location named_at, struct error *error)
+{
+    char chunk[16384];
+    for (size_t length = 0; (length = fread(chunk, 1, sizeof chunk, stream)) > 0;) {
+        if (memchr(chunk, '\0', length)) {
+            error_set(error, (struct location){.file = path}, "this is not UTF-8 text");
+            error_set_remedy(error, "Save the file as UTF-8.");
+            return false;
+        }
+        text_append_bytes(content, chunk, length);
+        if (content->length > (size_t)LARGEST_FILE_MIB << 20) {
+            return FAIL(error, named_at, "%s is larger than %d MiB", path, LARGEST_FILE_MIB);
+        }
+    }
+    return !ferror(stream) || FAIL(error, named_at, "cannot read %s: %s", path, strerror(errno));
+}
+
+static const char *copy_plain_lines(struct arena *arena, const char *content)
+{
+    if (strncmp(content, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
+        content += strlen(BYTE_ORDER_MARK);
+    }
+    char *copy = arena_allocate(arena, strlen(content) + 1, 1);
+    for (char *end = copy; *content; content++) {
+        if (content[0] != '\r' || content[1] != '\n') {
+            *end++ = *content;
+        }
+    }
+    return copy;
+}
+
+bool source_read(struct source *source, struct arena *arena, const char *folder, const char *path,
+                 struct location named_at, struct error *error)
+{
+    path = source_resolve_path(folder, path);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return FAIL(error, named_at, "cannot read %s: %s", path, strerror(errno));
+    }
+    struct text content = {0};
+    bool read = read_stream(stream, path, &content, named_at, error);
+    fclose(stream);
+    if (read) {
+        *source = (struct source){.text = copy_plain_lines(arena, text_string(&content)),
+                                  .start = {.file = path, .line = 1, .column = 1},
+                                  .folder = folder_of(path)};
+    }
+    text_free(&content);
+    return read;
+}

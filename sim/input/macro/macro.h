@@ -1,0 +1,2 @@
+/* The reader and the expander that configuration and submit files share. */
+#pragma once

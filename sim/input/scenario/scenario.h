@@ -1,0 +1,101 @@
+/* A checked scenario: everything that a run needs, with every file read and every name resolved. */
+#pragma once
+
+#include "nodes/node/timing.h"
+#include "proto/base/word_list.h"
+#include "sim/input/submit/submit.h"
+
+/* What the command line changes. Each list holds the flags' values as they were typed. */
+struct scenario_overrides {
+    const char *seed;   /* NULL if not given. */
+    const char *until;  /* Likewise. */
+    word_list knobs;    /* --set [HOST_OR_REALM:]KNOB=VALUE */
+    word_list commands; /* --set-job COMMAND=VALUE */
+    word_list events;   /* --event '10m crash HOST' */
+};
+
+/* A host's configuration at one moment. */
+struct host_setup {
+    struct config *config;
+    const struct ad *settings[DAEMON_COUNT]; /* For the master and each daemon of the host. */
+};
+
+struct scenario_host {
+    const char *name;    /* Interned, like every string in a scenario. */
+    const char *pattern; /* The `name` of its entry, before ranges were expanded. */
+    struct location where;
+    size_t realm;
+    daemon_set daemons; /* Always includes the master. */
+    const char *opsys;
+    const char *arch;
+    int64_t cpus;
+    int64_t memory_mib;
+    int64_t disk_kib;
+    int64_t gpus;
+    int64_t mips;
+    int64_t kflops;
+    struct host_setup setup; /* At time 0. */
+};
+
+struct scenario_batch {
+    struct location where;
+    size_t schedd; /* Index into hosts. */
+    const char *owner;
+    vtime_us shortest_runtime_us;
+    vtime_us longest_runtime_us;
+    int64_t runtime_at_mips; /* 0 if the runtime does not depend on the machine. */
+};
+
+/* One run of condor_submit. A batch with `repeat` makes several. */
+struct scenario_submission {
+    vtime_us at_us; /* As written; the engine spaces equal times apart. */
+    size_t batch;
+    int32_t cluster; /* From 1 on each schedd. */
+    struct submission submitted;
+};
+
+enum scenario_event_kind {
+    EVENT_CRASH,
+    EVENT_START,
+    EVENT_RECONFIG,
+    EVENT_PARTITION,
+    EVENT_HEAL,
+};
+
+struct scenario_event {
+    struct location where;
+    vtime_us at_us;
+    enum scenario_event_kind kind;
+    size_t host;             /* Crash, start and reconfig. */
+    size_t realms[2];        /* Partition and heal. */
+    struct host_setup setup; /* Reconfig: the host's configuration from then on. */
+};
+
+struct scenario {
+    const char *name; /* The file, or the shipped name. */
+    const char *title;
+    uint64_t seed;
+    vtime_us until_us;  /* VTIME_NEVER if not given. */
+    int64_t start_time; /* Unix time at time 0. */
+    bool advertise_realm;
+    struct timing timing;
+    ARRAY(const char *) realms;
+    vtime_us *latencies_us; /* One way, [from * realms.count + to]; 0 within a realm. */
+    ARRAY(struct scenario_host) hosts;
+    ARRAY(struct scenario_batch) batches;
+    ARRAY(struct scenario_submission) submissions; /* By time, then in file order. */
+    ARRAY(struct scenario_event) events;           /* Likewise. */
+    struct warnings warnings;
+    struct environment environment;
+    struct host_index *host_index;
+};
+
+/* `name` is a file or, if there is no such file, a shipped scenario. Returns NULL on failure. */
+struct scenario *scenario_load(const char *name, const struct scenario_overrides *overrides,
+                               struct error *error);
+void scenario_destroy(struct scenario *scenario);
+
+/* Finds the host that an address in a knob names (see nodes/knob/address.h), in constant time.
+ * NULL if there is none. */
+const struct scenario_host *scenario_find_host(const struct scenario *scenario,
+                                               const char *address);
