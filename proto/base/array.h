@@ -45,7 +45,7 @@ __attribute__((returns_nonnull)) void *array_make_room(void *items, size_t count
 
 /* Points `item` at each item in turn. The array must not grow meanwhile. */
 #define ARRAY_EACH(item, array)                                                                    \
-    for (__typeof__ (&(array).items[0])(item) = (array).items;                                     \
+    for (__typeof__(*(array).items) *(item) = (array).items;                                       \
          (item) && (item) < (array).items + (array).count; (item)++)
 
 #define ARRAY_FREE(array)                                                                          \
