@@ -1,0 +1,63 @@
+/* The contract between a daemon and whatever drives it: one input goes in, effects come out. */
+#pragma once
+
+#include "nodes/knob/daemon.h"
+#include "proto/base/vtime.h"
+#include "proto/wire/mail.h"
+
+/* No effect is felt sooner than this, so a reply never sorts before its cause. */
+#define SHORTEST_DELAY_US ((vtime_us)100)
+
+struct peer {
+    const char *host; /* Interned. NULL for the engine. */
+    enum daemon daemon;
+};
+
+struct alarm {
+    uint32_t kind;    /* The daemon's own numbering. */
+    uint64_t subject; /* Likewise. */
+};
+
+enum input_kind {
+    INPUT_MAIL,
+    INPUT_UNDELIVERED, /* The daemon's own mail, back because nothing listens at `peer`. */
+    INPUT_ALARM,
+};
+
+struct node_input {
+    vtime_us now_us; /* The only clock that a daemon sees. Never decreases. */
+    enum input_kind kind;
+    struct peer peer;
+    vtime_us round_trip_us;  /* To the peer and back. */
+    const struct mail *mail; /* Lent for the step. NULL with an alarm. */
+    struct alarm alarm;
+};
+
+enum connection {
+    CONNECTION_OPEN, /* Already there, as for a reply; or UDP. */
+    CONNECTION_NEW,  /* TCP and a resumed security session: two round trips first. */
+    CONNECTION_KEPT, /* New on first use, and open from then on. */
+};
+
+enum effect_kind {
+    EFFECT_POST,
+    EFFECT_ALARM,
+    EFFECT_RECORD,
+    EFFECT_START_DAEMON, /* Masters only: `to` is a daemon on the same host. */
+    EFFECT_STOP_DAEMON,
+};
+
+struct effect {
+    enum effect_kind kind;
+    vtime_us at_us; /* When a post leaves, or an alarm is due. */
+    struct peer to; /* The host may be any address that a knob can hold. */
+    enum connection connection;
+    bool report_failure; /* Whether an undelivered post comes back. */
+    struct mail *mail;   /* Posts and records. Owned. */
+    struct alarm alarm;
+};
+
+/* One step's effects, in order. */
+struct outbox {
+    ARRAY(struct effect) effects;
+};
