@@ -4,14 +4,7 @@
 #include "nodes/knob/daemon.h"
 #include "proto/classad/ad.h"
 #include "sim/input/file/source.h"
-
-/* What $ENV() sees. The real environment is never read. */
-struct environment {
-    ARRAY(struct environment_variable {
-        const char *name;
-        const char *value;
-    }) variables;
-};
+#include "sim/input/macro/expand.h"
 
 struct config;
 
