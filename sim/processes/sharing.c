@@ -1,0 +1,90 @@
+#include "sim/processes/sharing.h"
+
+/* The hosts of one group may share processes. */
+#define NO_GROUP SIZE_MAX
+
+struct group {
+    size_t hosts;
+    size_t processes;
+    size_t first_process;
+    size_t hosts_placed;
+};
+
+static void assign_groups(const struct scenario *scenario, size_t asked, size_t *group_of_host)
+{
+    const daemon_set execute_daemons = DAEMON_BIT(DAEMON_MASTER) | DAEMON_BIT(DAEMON_STARTD);
+    for (size_t i = 0; i < scenario->hosts.count; i++) {
+        const struct scenario_host *host = &scenario->hosts.items[i];
+        if (asked) {
+            group_of_host[i] = 0;
+        } else {
+            group_of_host[i] = host->daemons == execute_daemons ? host->realm : NO_GROUP;
+        }
+    }
+    ARRAY_EACH (event, scenario->events) {
+        if (event->kind == EVENT_CRASH) {
+            group_of_host[event->host] = NO_GROUP;
+        }
+    }
+}
+
+/* The group with the most hosts per process, or NULL if no host has to share. */
+static struct group *most_crowded(struct group *groups, size_t count)
+{
+    struct group *most = NULL;
+    for (struct group *group = groups; group < groups + count; group++) {
+        if (group->hosts > group->processes &&
+            (!most || group->hosts * most->processes > most->hosts * group->processes)) {
+            most = group;
+        }
+    }
+    return most;
+}
+
+/* Each group with hosts gets one process, even beyond the budget. */
+static void deal_processes(struct group *groups, size_t count, size_t budget)
+{
+    size_t dealt = 0;
+    for (size_t i = 0; i < count; i++) {
+        groups[i].processes = groups[i].hosts > 0;
+        dealt += groups[i].processes;
+    }
+    struct group *crowded = NULL;
+    for (; dealt < budget && (crowded = most_crowded(groups, count)); dealt++) {
+        crowded->processes++;
+    }
+}
+
+size_t share_processes(const struct scenario *scenario, size_t asked, size_t *process_of_host)
+{
+    size_t group_count = asked ? 1 : scenario->realms.count;
+    struct group *groups = memory_allocate(group_count, sizeof *groups);
+    size_t *group_of_host = memory_allocate(scenario->hosts.count, sizeof *group_of_host);
+    assign_groups(scenario, asked, group_of_host);
+
+    size_t count = 0;
+    for (size_t i = 0; i < scenario->hosts.count; i++) {
+        if (group_of_host[i] == NO_GROUP) {
+            process_of_host[i] = count++;
+        } else {
+            groups[group_of_host[i]].hosts++;
+        }
+    }
+    size_t spare = count < MOST_UNSHARED_HOSTS ? MOST_UNSHARED_HOSTS - count : 0;
+    deal_processes(groups, group_count, asked ? asked : spare);
+    for (size_t i = 0; i < group_count; i++) {
+        groups[i].first_process = count;
+        count += groups[i].processes;
+    }
+    /* Neighbours in the scenario tend to act together, and then cost one frame between them. */
+    for (size_t i = 0; i < scenario->hosts.count; i++) {
+        if (group_of_host[i] != NO_GROUP) {
+            struct group *group = &groups[group_of_host[i]];
+            process_of_host[i] =
+                group->first_process + group->hosts_placed++ * group->processes / group->hosts;
+        }
+    }
+    free(group_of_host);
+    free(groups);
+    return count;
+}
