@@ -10,7 +10,7 @@ struct ad;
 struct attribute {
     const struct name *name;
     const struct expression *expression; /* NULL for a plain value. */
-    struct value value;                  /* Never a list or an ad; the ad owns a string. */
+    struct value value;                  /* Never a list, ad or time; the ad owns a string. */
 };
 
 /* Holds a reference to `parent`, which may be NULL. */
@@ -22,7 +22,8 @@ const struct ad *ad_retain(const struct ad *ad);
 void ad_release(const struct ad *ad);
 
 /* Each replaces an attribute of the same name in this layer, and copies or retains what it is
- * given. An expression that is a lone literal is stored as a plain value. */
+ * given. An expression that is a lone literal is stored as a plain value, and a value that is a
+ * list, an ad or a time is stored as an expression. */
 void ad_set(struct ad *ad, const struct name *name, struct value value);
 void ad_set_expression(struct ad *ad, const struct name *name, const struct expression *expression);
 void ad_set_list(struct ad *ad, const struct name *name, const struct value *items, size_t count);

@@ -18,5 +18,8 @@ struct value evaluate(struct evaluator *evaluator, const struct expression *expr
 struct value evaluate_attribute(struct evaluator *evaluator, const struct name *name,
                                 const struct ad *my, const struct ad *target);
 
+/* Why the last evaluation was abandoned with the value `error`, or NULL if it ran to its end. */
+const char *evaluator_failure(const struct evaluator *evaluator);
+
 /* Whether each ad's Requirements holds against the other. */
 bool ads_match(struct evaluator *evaluator, const struct ad *slot, const struct ad *job);

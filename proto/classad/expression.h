@@ -36,6 +36,12 @@ struct reference {
 /* The attributes that the expression names, in order of first appearance. Found at parse time. */
 const struct reference *expression_references(const struct expression *expression, size_t *count);
 
+/* Warns of what HTCondor accepts but the writer cannot have meant: a function that does not exist,
+ * or text that is ignored. `start` is as for expression_parse. */
+void expression_warn(const struct expression *expression, struct location start,
+                     struct warnings *warnings);
+
 /* Whether its value can change while the ads do not: it uses time(), CurrentTime, random(), or
- * eval(), whose references cannot be seen. Attributes that it refers to are not followed. */
+ * eval() or a whole ad, whose references cannot be seen. Attributes that it refers to are not
+ * followed. */
 bool expression_is_volatile(const struct expression *expression);

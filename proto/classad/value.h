@@ -15,11 +15,14 @@ enum value_type {
     VALUE_STRING,
     VALUE_LIST,
     VALUE_CLASSAD,
+    VALUE_ABSOLUTE_TIME, /* `integer` is the Unix time. */
+    VALUE_RELATIVE_TIME, /* `real` is the seconds. */
 };
 
 /* Owns nothing: it points into an expression, an ad or an evaluator. */
 struct value {
     enum value_type type;
+    int32_t zone_offset_seconds; /* Of an absolute time. */
     union {
         bool boolean;
         int64_t integer;
@@ -36,6 +39,11 @@ struct value {
 #define INTEGER_VALUE(number) ((struct value){.type = VALUE_INTEGER, .integer = (number)})
 #define REAL_VALUE(number) ((struct value){.type = VALUE_REAL, .real = (number)})
 #define STRING_VALUE(characters) ((struct value){.type = VALUE_STRING, .string = (characters)})
+
+static inline bool value_is_number(struct value value)
+{
+    return value.type == VALUE_BOOLEAN || value.type == VALUE_INTEGER || value.type == VALUE_REAL;
+}
 
 /* True for `true` and for a number other than 0, as HTCondor tests a policy. */
 bool value_is_true(struct value value);

@@ -1,0 +1,61 @@
+/* The inside of the evaluator, shared with the built-in functions. */
+#pragma once
+
+#include "proto/base/random.h"
+#include "proto/classad/evaluate.h"
+#include "proto/classad/term.h"
+
+struct evaluator {
+    const struct nested_ad *current; /* Where the search for a name starts. */
+    const struct nested_ad *home;    /* Where the term in hand was written. */
+    struct nested_ad my;
+    struct nested_ad target;
+    struct nested_ad match; /* The parent of both, when there is a target. */
+
+    const char *failure; /* Once set, nothing more is looked up and the result is `error`. */
+    int64_t steps_left;  /* A step is about one term visited or one byte made. */
+    uint32_t nesting;    /* Of the attributes and list items now being evaluated. */
+    uint32_t height;     /* Of all their trees together. */
+
+    int64_t unix_time;
+    struct random random;
+    struct arena scratch;
+    bool scratch_is_used;
+    struct pattern_cache *patterns;
+};
+
+/* Evaluates a part of the term in hand. */
+struct value evaluate_term(struct evaluator *evaluator, const struct term *term);
+/* Evaluates any other term, within the limits on depth and work. */
+struct value evaluate_within(struct evaluator *evaluator, const struct term *term,
+                             const struct nested_ad *current, const struct nested_ad *home);
+/* Likewise, for the places where HTCondor turns a failure into an ordinary `error`. */
+struct value evaluate_contained(struct evaluator *evaluator, const struct term *term,
+                                const struct nested_ad *current, const struct nested_ad *home);
+/* As functions do it: names are looked up from the caller's ad, not from the list's. */
+struct value evaluate_item(struct evaluator *evaluator, const struct list *list, size_t index);
+/* The branch that the condition picks, as `? :` and ifThenElse both do. */
+struct value evaluate_branch(struct evaluator *evaluator, struct value condition,
+                             const struct term branches[2]);
+
+/* For a walk that is not an evaluation. Call evaluator_leave only if this returns true. */
+bool evaluator_enter(struct evaluator *evaluator, const struct term *term);
+void evaluator_leave(struct evaluator *evaluator, const struct term *term);
+
+/* Abandons the evaluation, and returns `error`. */
+struct value evaluator_fail(struct evaluator *evaluator, const char *reason);
+/* False if the evaluation has failed, for this or an earlier reason. */
+bool evaluator_spend(struct evaluator *evaluator, size_t steps);
+
+/* Scratch memory and results in it. They are counted as steps. */
+void *evaluator_allocate(struct evaluator *evaluator, size_t count, size_t item_size);
+struct value evaluator_string(struct evaluator *evaluator, const char *bytes, size_t length);
+/* Frees the text. */
+struct value evaluator_take_text(struct evaluator *evaluator, struct text *text);
+struct value evaluator_list(struct evaluator *evaluator, struct list list);
+struct value evaluator_ad(struct evaluator *evaluator, struct nested_ad ad);
+
+typedef ARRAY(struct value) value_array;
+/* Frees the array. */
+struct value evaluator_take_list(struct evaluator *evaluator, value_array *items,
+                                 bool from_function);

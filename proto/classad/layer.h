@@ -1,0 +1,52 @@
+/* The inside of an ad, shared with the evaluator so that a lookup is compiled in place. */
+#pragma once
+
+#include "proto/classad/ad.h"
+
+struct layer_entry {
+    uint32_t key; /* 0 in an empty entry. */
+    uint32_t position;
+};
+
+struct ad {
+    uint64_t filter[2]; /* A bit for each key here, modulo 128: most misses stop at it. */
+    const struct ad *parent;
+    /* One block: room for `capacity` attributes, then a hash table of twice as many entries. */
+    struct attribute *attributes;
+    uint32_t capacity; /* 0 or a power of two. */
+    uint32_t count;
+    uint32_t holders;
+    bool hides_scopes; /* It or a parent has an attribute called MY or TARGET. */
+};
+
+/* The entry that has `key`, or the empty one where it belongs. The layer must have capacity. */
+static inline struct layer_entry *layer_entry_for(const struct ad *ad, uint32_t key)
+{
+    struct layer_entry *entries = (struct layer_entry *)(ad->attributes + ad->capacity);
+    uint32_t mask = ad->capacity * 2 - 1;
+    uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & mask;
+    while (entries[index].key != key && entries[index].key) {
+        index = (index + 1) & mask;
+    }
+    return &entries[index];
+}
+
+static inline struct attribute *layer_find(const struct ad *ad, uint32_t key)
+{
+    if (!(ad->filter[key / 64 % 2] >> key % 64 & 1)) {
+        return NULL;
+    }
+    const struct layer_entry *entry = layer_entry_for(ad, key);
+    return entry->key ? &ad->attributes[entry->position] : NULL;
+}
+
+static inline const struct attribute *layers_find(const struct ad *ad, uint32_t key)
+{
+    for (; ad; ad = ad->parent) {
+        const struct attribute *attribute = layer_find(ad, key);
+        if (attribute) {
+            return attribute;
+        }
+    }
+    return NULL;
+}

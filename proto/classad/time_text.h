@@ -1,0 +1,20 @@
+/* Absolute and relative times as text. The local time zone is always UTC. */
+#pragma once
+
+#include "proto/classad/value.h"
+
+/* Both return `error` for text that is not a time. */
+struct value absolute_time_read(const char *text);
+struct value relative_time_read(const char *text);
+
+void time_value_write(struct value time, struct text *out);
+
+struct duration_parts {
+    int days;
+    int hours;
+    int minutes;
+    double seconds;
+};
+
+/* The parts of the duration's size, without its sign. */
+struct duration_parts duration_split(double seconds);
