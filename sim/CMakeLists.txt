@@ -1,4 +1,4 @@
-flocksim_library(input/file USES proto_base)
+flocksim_library(input/file USES proto_classad)
 flocksim_library(input/macro USES sim_input_file proto_classad)
 flocksim_library(input/config USES sim_input_macro nodes_knob)
 flocksim_library(input/submit USES sim_input_config)

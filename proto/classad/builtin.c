@@ -6,8 +6,8 @@
 #include <strings.h>
 
 static const struct builtin *const families[] = {
-    context_builtins,     type_builtins, number_builtins, string_builtins,
-    string_list_builtins, list_builtins, regexp_builtins, time_builtins,
+    context_builtins, type_builtins,   number_builtins, string_builtins, string_list_builtins,
+    list_builtins,    regexp_builtins, time_builtins,   job_builtins,
 };
 
 const struct builtin *builtin_find(const char *name)

@@ -50,6 +50,7 @@ struct builtin {
 };
 
 extern const struct builtin context_builtins[];
+extern const struct builtin job_builtins[];
 extern const struct builtin list_builtins[];
 extern const struct builtin number_builtins[];
 extern const struct builtin regexp_builtins[];

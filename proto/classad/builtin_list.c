@@ -57,7 +57,10 @@ static struct value fold(enum summary summary, struct value so_far, struct value
         return operation_apply(OPERATION_PLUS, so_far, item);
     }
     enum operation better = summary == SUMMARY_LEAST ? OPERATION_LESS : OPERATION_GREATER;
-    return value_is_true(operation_apply(better, item, so_far)) ? item : so_far;
+    struct value best = value_is_true(operation_apply(better, item, so_far)) ? item : so_far;
+    /* The comparison brings both to one type, and the result keeps it. */
+    return item.type == VALUE_REAL || so_far.type == VALUE_REAL ? convert_to_real(best)
+                                                                : convert_to_integer(best);
 }
 
 /* Undefined items are left out. */

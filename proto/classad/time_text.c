@@ -134,6 +134,11 @@ static void write_relative(double seconds, struct text *out)
     text_format(out, "%02g", parts.seconds);
 }
 
+int64_t absolute_time_local_seconds(struct value time)
+{
+    return (int64_t)((uint64_t)time.integer + (uint64_t)time.zone_offset_seconds);
+}
+
 void time_value_write(struct value time, struct text *out)
 {
     if (time.type == VALUE_RELATIVE_TIME) {
@@ -141,7 +146,7 @@ void time_value_write(struct value time, struct text *out)
         return;
     }
     struct tm parts = {0};
-    gmtime_r(&(time_t){time.integer + time.zone_offset_seconds}, &parts);
+    gmtime_r(&(time_t){absolute_time_local_seconds(time)}, &parts);
     char date[64];
     text_append_bytes(out, date, strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S", &parts));
     long zone = labs(time.zone_offset_seconds);

@@ -7,6 +7,9 @@
 struct value absolute_time_read(const char *text);
 struct value relative_time_read(const char *text);
 
+/* What a clock in its own zone shows, as if that were a Unix time. */
+int64_t absolute_time_local_seconds(struct value time);
+
 void time_value_write(struct value time, struct text *out);
 
 struct duration_parts {
