@@ -25,7 +25,10 @@ struct macro_scope {
     /* Gives the unexpanded value of a name that the table lacks, or NULL: a built-in default, or a
      * live variable such as Process. The text must last until the expansion ends. */
     const char *(*fallback)(const struct macro_scope *scope, const struct name *name);
-    const void *context; /* For `fallback`. */
+    /* Likewise, for the few names whose value no statement can change. */
+    const char *(*fixed)(const struct macro_scope *scope, const struct name *name);
+    const void *context; /* For both. */
+    int64_t unix_time;   /* What time() gives in $INT() and its kin. */
     const struct environment *environment;
     struct random *random;   /* Without one, chance always takes the first of its choices. */
     const char *folder;      /* Where $Ff() starts a relative path. */
@@ -34,9 +37,11 @@ struct macro_scope {
 
 /* The unexpanded value; NULL if there is none. */
 const char *macro_lookup(const struct macro_scope *scope, const char *name);
+/* The entry of the table that macro_lookup would use; NULL if it would use none. */
+const struct macro *macro_definition(const struct macro_scope *scope, const struct name *name);
 
 /* Appends `text` with its macros expanded; $$(...) is left for matchmaking. An error is placed at
- * `where`. */
+ * the macro that holds the mistake, or else at `where`. */
 bool macro_expand(const struct macro_scope *scope, const char *text, struct location where,
                   struct text *out, struct error *error);
 

@@ -9,7 +9,9 @@ struct line_reader {
     int lines_read;    /* Physical ones. */
     bool old_comments; /* After `#opt:oldcomment`: a comment can be continued with a backslash. */
     struct text line;
-    struct location where; /* Of the first character of `line`. */
+    struct location where;     /* Of the first character of `line`. */
+    bool continued;            /* `line` was joined from several. */
+    struct warnings *warnings; /* May be NULL. */
 };
 
 /* Start with only `source` set. Returns the next line, which may be blank or a comment and lasts

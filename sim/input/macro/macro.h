@@ -9,6 +9,7 @@ struct macro {
     char *value;             /* Unexpanded, but for references to itself. May be empty. */
     struct location where;   /* Where the value starts, or the `use` line behind it. */
     const char *template;    /* Interned `CATEGORY:Name` if a template set it; else NULL. */
+    bool verbatim;           /* The value stands at `where` character for character, on one line. */
 };
 
 /* A zeroed table is empty and ready for use. */
@@ -16,6 +17,7 @@ struct macro_table {
     ARRAY(struct macro) macros; /* In the order in which they were first set. */
     uint32_t *slots;            /* Open addressing by name: positions in `macros`, from 1. */
     size_t slot_count;
+    bool has_prefixes; /* Some name has a dot in it. */
 };
 
 /* Copies `value`, as it is. The result, like that of macro_find, is valid until the table next

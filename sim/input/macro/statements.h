@@ -13,6 +13,8 @@ struct statement_reader {
     /* The statements behind `use CATEGORY : NAME`, or NULL if there is no such template. With a
      * NULL `name`, any non-NULL text if the category exists. Without this, `use` is an error. */
     const char *(*find_template)(void *context, const char *category, const char *name);
+    /* For "did you mean": the `CATEGORY : NAME` nearest to an unknown one, or NULL. Optional. */
+    const char *(*nearest_template)(const char *category, const char *name);
 
     /* Setting this selects the submit dialect: `+Name = value` sets MY.Name, `-Name =` empties it,
      * and every other line that is not a statement above comes here, be it `queue` or a mistake.
@@ -20,7 +22,7 @@ struct statement_reader {
      * from `lines`, expand in `scope` and change `table`. Returning false ends the reading. */
     bool (*other_line)(void *context, const char *line, struct location where,
                        struct line_reader *lines, struct error *error);
-    void *context; /* For both. */
+    void *context; /* For find_template and other_line. */
 };
 
 bool statements_read(const struct statement_reader *reader, const struct source *source,
