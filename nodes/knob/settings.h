@@ -1,5 +1,6 @@
 /* How a daemon reads its configuration. Settings are an ad of strings: each knob's expanded value,
- * defaults included. The values of knobs in the knob table were checked when it was made. */
+ * checked when the ad was made. A default with no macro in it is the same everywhere, so the ad
+ * leaves it out and these functions take it from the knob table. */
 #pragma once
 
 #include "proto/base/vtime.h"

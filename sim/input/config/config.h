@@ -15,6 +15,11 @@ struct config *config_create(const struct environment *environment, uint64_t see
 struct config *config_copy(const struct config *config);
 void config_destroy(struct config *config);
 
+/* Each daemon reads the files for itself, and `if $(IsSchedd)` or a prefix can tell them apart.
+ * Mistakes are reported at once as `subsystem` would meet them ("TOOL" unless this is called), and
+ * for any other when its values are asked for. Call this before anything is read. */
+void config_set_subsystem(struct config *config, const char *subsystem);
+
 /* Sets what HTCondor would detect, such as FULL_HOSTNAME, OPSYS or DETECTED_MEMORY. */
 void config_set_fact(struct config *config, const char *knob, const char *value);
 /* Reads statements on top of what is already set. */
@@ -23,7 +28,8 @@ bool config_read(struct config *config, const struct source *source, struct erro
  * source_read. */
 bool config_read_path(struct config *config, const char *folder, const char *path,
                       struct location named_at, struct error *error);
-/* Reads what LOCAL_CONFIG_DIR and LOCAL_CONFIG_FILE name, as HTCondor does after its main file. */
+/* Reads what LOCAL_CONFIG_DIR and LOCAL_CONFIG_FILE name, as HTCondor does after its main file.
+ * A later call reads only what they have come to name since. */
 bool config_read_local(struct config *config, struct error *error);
 
 enum origin_kind {
@@ -36,6 +42,7 @@ enum origin_kind {
 struct origin {
     enum origin_kind kind;
     struct location where; /* ORIGIN_FILE: where the value starts, or the `use` line behind it. */
+    const char *template;  /* Interned `CATEGORY:Name` if that is a `use` line; else NULL. */
 };
 
 /* Appends the knob's expanded value for `subsystem` (such as "SCHEDD"; may be NULL): nothing if it
@@ -43,10 +50,12 @@ struct origin {
 bool config_value(const struct config *config, const char *subsystem, const char *knob,
                   struct text *value, struct error *error);
 struct origin config_origin(const struct config *config, const char *subsystem, const char *knob);
+/* The value before expansion, which lasts until the configuration changes; NULL if unset. */
+const char *config_raw_value(const struct config *config, const char *subsystem, const char *knob);
 
-/* What `daemon` sees, as an ad of strings for nodes/knob/settings.h: every knob that was set, and
- * every knob of the table that it reads, expanded. Refuses a value that the daemon could not use,
- * at the place where it was set, and warns of each unmodelled knob that would change placement.
- * Returns NULL on failure. */
+/* What `daemon` sees, as a new ad of strings for nodes/knob/settings.h: every knob that was set,
+ * and every default that it reads and that depends on one, expanded. Refuses a value that the
+ * daemon could not use, at the place where it was set, and warns of each unmodelled knob that would
+ * change placement. Returns NULL on failure. */
 const struct ad *config_settings(const struct config *config, enum daemon daemon,
                                  struct error *error);

@@ -60,7 +60,7 @@ static bool use_template(struct reading *reading, const char *category, struct s
     const char *body = reader->find_template(reader->context, category, span_intern(name));
     if (!body) {
         const char *nearest =
-            reader->nearest_template ? reader->nearest_template(category, span_intern(name)) : NULL;
+            reader->nearest_template ? reader->nearest_template(span_intern(name)) : NULL;
         reading_fail(reading, name.start, "Check its spelling and its category.",
                      "there is no template %s:%.*s", category, SPAN_FORMAT(name));
         if (nearest) {

@@ -9,6 +9,7 @@ struct macro {
     char *value;             /* Unexpanded, but for references to itself. May be empty. */
     struct location where;   /* Where the value starts, or the `use` line behind it. */
     const char *template;    /* Interned `CATEGORY:Name` if a template set it; else NULL. */
+    bool detected;           /* A fact about the host, which no statement set. */
     bool verbatim;           /* The value stands at `where` character for character, on one line. */
 };
 

@@ -14,7 +14,7 @@ struct statement_reader {
      * NULL `name`, any non-NULL text if the category exists. Without this, `use` is an error. */
     const char *(*find_template)(void *context, const char *category, const char *name);
     /* For "did you mean": the `CATEGORY : NAME` nearest to an unknown one, or NULL. Optional. */
-    const char *(*nearest_template)(const char *category, const char *name);
+    const char *(*nearest_template)(const char *name);
 
     /* Setting this selects the submit dialect: `+Name = value` sets MY.Name, `-Name =` empties it,
      * and every other line that is not a statement above comes here, be it `queue` or a mistake.
