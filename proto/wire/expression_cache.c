@@ -2,6 +2,8 @@
 
 #include "proto/base/hash.h"
 
+#include <assert.h>
+
 struct cached_expression {
     const struct expression *expression;
     UT_hash_handle hh;
@@ -23,6 +25,7 @@ static void entry_destroy(struct cached_expression *entry)
 static void drop_oldest(struct expression_cache *cache)
 {
     struct cached_expression *oldest = cache->entries;
+    assert(!oldest->hh.prev);
     cache->bytes -= entry_size(oldest->hh.keylen);
     HASH_DEL(cache->entries, oldest);
     entry_destroy(oldest);

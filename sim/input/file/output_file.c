@@ -225,11 +225,12 @@ bool output_file_commit(struct output_file *file, struct error *error)
     if (!file) {
         return true;
     }
-    errno = EIO; /* For a write that failed earlier, and whose own reason is lost. */
+    errno = 0; /* The stream remembers that a write failed, but not why. */
     bool written = fflush(file->stream) == 0 && !ferror(file->stream) &&
                    (file->target.length == 0 || take_name(file));
     if (!written) {
-        error_set_internal(error, "cannot write \"%s\": %s", file->path, strerror(errno));
+        error_set_internal(error, "cannot write \"%s\": %s", file->path,
+                           errno ? strerror(errno) : "a part of it was refused");
     }
     output_file_discard(file);
     return written;
