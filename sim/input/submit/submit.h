@@ -3,6 +3,10 @@
 
 #include "sim/input/config/config.h"
 
+enum {
+    SUBMIT_MOST_JOBS = 1000000
+};
+
 struct submit_request {
     const struct source *description;
     const struct config *config;           /* The submit host's. */
@@ -15,17 +19,22 @@ struct submit_request {
     const struct source *overrides;
     size_t override_count;
     struct warnings *warnings; /* May be NULL. */
+    /* condor_submit insists on an executable, and starts a new cluster when that changes between
+     * queue statements. Unless this is set, none is needed and all the jobs are in one cluster. */
+    bool minds_executable;
 };
 
 /* One of the terms that are joined by && into a job's Requirements. */
 struct requirement_clause {
     const char *text;     /* Interned. */
     const char *reason;   /* Interned. Why it is there, in words for the user. */
-    struct origin origin; /* The command or knob behind it. */
+    const char *setting;  /* Interned. The name of the command or knob behind it. */
+    struct origin origin; /* Where that was set. */
     bool added;           /* By submitting, not written by the user. */
 };
 
-/* Jobs that differ in nothing but ProcId are consecutive layers over one shared parent ad. */
+/* Jobs that differ in nothing but ProcId are consecutive layers over one shared parent ad. A job's
+ * own layer holds ProcId alone. */
 struct submitted_job {
     const struct ad *ad;
     size_t first_clause; /* Its part of `clauses`; like jobs share one. */
