@@ -183,7 +183,7 @@ static enum exit_status run(const struct arguments *arguments)
                                      .unix_time = SUBMIT_TIME,
                                      .seed = 1,
                                      .warnings = &warnings,
-                                     .minds_executable = true};
+                                     .as_condor_submit = true};
     struct submission submission = {0};
     struct error error;
     bool made =

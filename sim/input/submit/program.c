@@ -85,7 +85,8 @@ static void set_stream(struct draft *draft, const struct stream *stream)
     struct setting streamed =
         draft_command(draft, stream->stream_command, stream->stream_attribute);
     bool streams = draft_boolean(draft, streamed, false);
-    if (draft_boolean(draft, transfer, true) && strcmp(path, NO_FILE) != 0) {
+    bool inherited = value_to_integer(draft_value(draft, stream->transfer_attribute), 1) != 0;
+    if (draft_boolean(draft, transfer, inherited) && strcmp(path, NO_FILE) != 0) {
         draft_set(draft, stream->stream_attribute, BOOLEAN_VALUE(streams));
     } else {
         draft_set(draft, stream->transfer_attribute, BOOLEAN_VALUE(false));

@@ -58,21 +58,18 @@ static const char *find_form(struct queue *queue, const char *text)
     return text;
 }
 
-/* The variables are the last words before the keyword that can be names; the rest is the count. */
+/* The variables reach back from the keyword as far as they can, and the rest is the count. A digit
+ * is part of a name only after a letter, so HTCondor refuses the name `file_1`. */
 static size_t count_length(const char *text, size_t length)
 {
-    size_t start = length;
-    while (start > 0) {
-        size_t word = start;
-        while (word > 0 &&
-               (isalnum((unsigned char)text[word - 1]) || strchr("_.", text[word - 1]))) {
-            word--;
+    size_t start = 0;
+    bool after_letter = false;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char letter = (unsigned char)text[i];
+        after_letter = isalpha(letter) || (after_letter && isdigit(letter));
+        if (!after_letter && !strchr("_.," BLANKS, letter)) {
+            start = i + 1;
         }
-        bool separator = word == start && strchr("," BLANKS, text[start - 1]);
-        if (!separator && (word == start || isdigit((unsigned char)text[word]))) {
-            break;
-        }
-        start = separator ? start - 1 : word;
     }
     return start;
 }
@@ -84,7 +81,12 @@ static void read_count(struct queue *queue, struct draft *draft, const char *tex
     count.text = copy_trimmed(&queue->arena, text, length);
     queue->count = count.text[0] ? draft_integer(draft, count, 1) : 1;
     if (draft->failed) {
-        error_set_remedy(draft->error, "%s", QUEUE_FORMS);
+        bool cut_name = queue->form != QUEUE_COUNT && strchr(count.text, '_');
+        error_set_remedy(
+            draft->error, "%s",
+            cut_name
+                ? "In a variable's name, a digit must follow a letter: write file1, not file_1."
+                : QUEUE_FORMS);
     } else if (queue->count < 0) {
         draft_fail(draft, count, NULL, "the number of jobs cannot be negative");
     } else if (queue->count == 0) {
@@ -179,7 +181,7 @@ static const char *read_qualifiers(struct queue *queue, struct draft *draft, con
             text += strlen(MATCH_WORDS[match]);
         } else if (table) {
             text = read_table_options(queue, draft, text + strlen("table"));
-        } else if (*text == '[') {
+        } else if (*text == '[' && strpbrk(text, "(" BLANKS)) { /* Alone, it is an item. */
             text = read_slice(queue, draft, text);
         } else {
             return text;

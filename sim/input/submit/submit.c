@@ -57,7 +57,7 @@ static void follow_executable(struct submitter *submitter, const struct queue *q
         return;
     }
     cluster_restart(cluster);
-    if (submitter->request->minds_executable) {
+    if (submitter->request->as_condor_submit) {
         draft->cluster++;
         draft->process = 0;
         description_set_counter(draft->description, COUNTER_CLUSTER, (size_t)draft->cluster);
@@ -131,7 +131,6 @@ static void queue_jobs(struct submitter *submitter, const struct queue *queue)
     follow_executable(submitter, queue, new_executable);
     description_begin_statement(&submitter->description, &queue->variables, where);
     cluster_begin_statement(&submitter->cluster, where);
-    spend_variables(&submitter->description, queue);
     for (int64_t row = rows.start; row < rows.end && !draft->failed; row += rows.step) {
         queue_item(submitter, queue, (size_t)row);
     }
@@ -161,6 +160,18 @@ static bool run_statement(struct submitter *submitter, const char *arguments, st
     return !draft->failed;
 }
 
+static bool is_indented_unfinished_line(const struct line_reader *lines)
+{
+    const char *text = lines->source->text;
+    if (text[lines->offset] || has_suffix(text, "\n")) {
+        return false;
+    }
+    const char *newline = strrchr(text, '\n');
+    const char *last_line = newline ? newline + 1 : text;
+    bool continued = newline && newline > text && newline[-1] == '\\';
+    return !continued && strspn(last_line, " \t") > 0;
+}
+
 static bool take_line(void *context, const char *line, struct location where,
                       struct line_reader *lines, struct error *error)
 {
@@ -168,6 +179,12 @@ static bool take_line(void *context, const char *line, struct location where,
     const char *arguments = queue_arguments(line);
     if (!arguments || lines->source->text != submitter->request->description->text) {
         return refuse_line(context, line, where, lines, error);
+    }
+    if (submitter->request->as_condor_submit && is_indented_unfinished_line(lines)) {
+        error_set(error, where,
+                  "HTCondor refuses an indented queue statement with no newline after it");
+        error_set_remedy(error, "End the file with a newline.");
+        return false;
     }
     return run_statement(submitter, arguments, where, lines, error);
 }

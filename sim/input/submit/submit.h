@@ -19,9 +19,9 @@ struct submit_request {
     const struct source *overrides;
     size_t override_count;
     struct warnings *warnings; /* May be NULL. */
-    /* condor_submit insists on an executable, and starts a new cluster when that changes between
-     * queue statements. Unless this is set, none is needed and all the jobs are in one cluster. */
-    bool minds_executable;
+    /* Follow condor_submit where a scenario need not: insist on an executable, start a new cluster
+     * when that changes, and refuse an indented queue statement with no newline after it. */
+    bool as_condor_submit;
 };
 
 /* One of the terms that are joined by && into a job's Requirements. */

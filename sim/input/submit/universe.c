@@ -145,7 +145,7 @@ void set_executable(struct draft *draft)
     } else if (!executable.text && !draft->first) {
         return;
     }
-    if (!executable.text && draft->request->minds_executable &&
+    if (!executable.text && draft->request->as_condor_submit &&
         draft->container == CONTAINER_NONE && !draft_find(draft, "Cmd")) {
         draft_fail(draft, executable,
                    "Add a line such as `executable = run.sh`. The file need not exist.",
