@@ -96,16 +96,15 @@ static const struct knob *find_family(const char *name)
     return NULL;
 }
 
-static const struct knob *find_for_slot(const char *name)
+static const struct knob *find_for_slot_type(const char *name)
 {
     const char *rest = after_pattern("SLOT_TYPE_#_", name);
-    rest = rest ? rest : after_pattern("SLOT#_", name);
     if (!rest) {
         return NULL;
     }
     const struct knob *knob = knob_find(name_intern(rest));
     knob = knob ? knob : find_family(rest);
-    return knob && knob->readers & READER(STARTD) ? knob : NULL;
+    return knob && knob->per_slot_type ? knob : NULL;
 }
 
 const struct knob *knob_describe(const struct name *name)
@@ -116,7 +115,7 @@ const struct knob *knob_describe(const struct name *name)
     }
     if (!entry_of(name)->searched) {
         const struct knob *family = find_family(name->text);
-        const struct knob *described = family ? family : find_for_slot(name->text);
+        const struct knob *described = family ? family : find_for_slot_type(name->text);
         *entry_of(name) = (struct entry){.described = described, .searched = true};
     }
     return entry_of(name)->described;

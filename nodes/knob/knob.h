@@ -26,14 +26,16 @@ struct knob {
     enum knob_type type;
     enum knob_support support;
     daemon_set readers;
-    bool in_code;  /* Only daemons see the default: to macros and tools the knob is not defined. */
-    double lowest; /* A number's range; there is none if the two are equal. */
+    bool in_code; /* Only daemons see the default: to macros and tools the knob is not defined. */
+    bool per_slot_type;   /* SLOT_TYPE_<n>_KNOB overrides it for slots of that type. */
+    const char *harmless; /* If unmodelled: a value besides the default that earns no warning. */
+    double lowest;        /* A number's range; there is none if the two are equal. */
     double highest;
 };
 
 /* The knob of exactly this name; NULL if there is none. */
 const struct knob *knob_find(const struct name *name);
-/* Likewise, but also finds a family, and the KNOB behind SLOT_TYPE_<n>_KNOB and SLOT<n>_KNOB. */
+/* Likewise, but also finds a family, and the KNOB behind SLOT_TYPE_<n>_KNOB. */
 const struct knob *knob_describe(const struct name *name);
 /* Every knob and family. */
 const struct knob *knob_list(size_t *count);

@@ -5,14 +5,15 @@
 
 #include <float.h>
 
-/* KNOB(name, default, type, support, extras...), where the extras are IN_CODE, a range, and
- * `.readers =` for daemons other than those of the group. */
+/* KNOB(name, default, type, support, extras...), where the extras are the macros below,
+ * `.harmless =`, and `.readers =` for daemons other than those of the group. */
 #define KNOB(name_, default_, type_, ...)                                                          \
     {                                                                                              \
         .name = (name_), .default_text = (default_), .type = KNOB_##type_,                         \
         .support = KNOB_##__VA_ARGS__                                                              \
     }
 #define IN_CODE .in_code = true
+#define PER_SLOT_TYPE .per_slot_type = true
 #define RANGE(lowest_, highest_) .lowest = (lowest_), .highest = (highest_)
 #define AT_LEAST(lowest_) RANGE(lowest_, DBL_MAX)
 #define READER(daemon) DAEMON_BIT(DAEMON_##daemon)

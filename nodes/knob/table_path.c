@@ -12,7 +12,6 @@ static const struct knob KNOBS[] = {
     DEFAULT("COLLECTOR_LOG", "$(LOG)/CollectorLog"),
     DEFAULT("COLLECTOR_SUPER_ADDRESS_FILE", "$(LOG)/.collector_address.super"),
     DEFAULT("CONDOR_CREDENTIAL_DIR", "/tmp"),
-    DEFAULT("CONTAINER_SHARED_FS", "/cvmfs"),
     DEFAULT("CREDD", "$(SBIN)/condor_credd"),
     DEFAULT("CREDD_ADDRESS_FILE", "$(LOG)/.credd_address"),
     DEFAULT("CREDD_DEBUG", "D_FULLDEBUG"),

@@ -151,7 +151,6 @@ static const struct view *view_for(const struct config *config, const char *subs
     return replay(config, subsystem, error);
 }
 
-/* On failure the lens is set on the first view. */
 bool config_focus(const struct config *config, const char *subsystem, struct lens *lens,
                   struct error *error)
 {

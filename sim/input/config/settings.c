@@ -90,21 +90,24 @@ static bool check_scalar(struct gathering *gathering, const struct name *name,
     return false;
 }
 
-static bool same_meaning(const struct knob *knob, const char *one, const char *other)
+/* Whether ignoring this value of an unmodelled knob changes nothing. */
+static bool is_harmless(const struct knob *knob, const char *value, const char *standard)
 {
-    if (strcasecmp(one, other) == 0) {
+    if (strcasecmp(value, standard) == 0 ||
+        (knob->harmless && strcasecmp(value, knob->harmless) == 0)) {
         return true;
     }
     if (knob->type == KNOB_LIMIT) {
-        return knob_value(KNOB_REAL, one).type == VALUE_ERROR;
+        return knob_value(KNOB_REAL, value).type == VALUE_ERROR;
     }
-    if (knob->type == KNOB_TEXT || !*one || !*other) {
+    if (knob->type == KNOB_TEXT) {
         return false;
     }
     enum knob_type type = is_scalar(knob) ? knob->type : KNOB_REAL;
-    struct value values[] = {knob_value(type, one), knob_value(type, other)};
-    return values[0].type != VALUE_ERROR && values[1].type != VALUE_ERROR &&
-           value_to_real(values[0], 0) == value_to_real(values[1], 0);
+    struct value given = knob_value(type, value);
+    struct value usual = knob_value(type, standard);
+    return given.type != VALUE_ERROR && usual.type != VALUE_ERROR &&
+           value_to_real(given, 0) == value_to_real(usual, 0);
 }
 
 static bool expand_default(struct gathering *gathering, const struct name *name,
@@ -121,8 +124,8 @@ static void warn_if_unmodelled(struct gathering *gathering, const struct name *n
     const struct macro *macro = macro_definition(&gathering->lens.scope, name);
     if (knob->support != KNOB_UNMODELLED || !macro || macro->detected ||
         (expand_default(gathering, name, knob, &gathering->standard) &&
-         same_meaning(knob, span_intern(span_trim(span_of(text_string(&gathering->value)))),
-                      text_string(&gathering->standard)))) {
+         is_harmless(knob, span_intern(span_trim(span_of(text_string(&gathering->value)))),
+                     text_string(&gathering->standard)))) {
         return;
     }
     warnings_format(gathering->lens.config->warnings, macro->where,
@@ -244,7 +247,9 @@ static bool gather_startd_attributes(struct gathering *gathering)
     size_t count = 0;
     const struct attribute *settings = ad_layer(gathering->settings, &count);
     for (size_t index = 0; index < count; index++) {
-        if (knob_describe(settings[index].name) == knob_find(NAME("STARTD_ATTRS"))) {
+        const struct knob *knob = knob_describe(settings[index].name);
+        if (knob && (knob == knob_find(NAME("STARTD_ATTRS")) ||
+                     knob == knob_describe(NAME("SLOT1_STARTD_ATTRS")))) {
             word_list_split(&names, settings[index].value.string);
         }
     }

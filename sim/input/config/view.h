@@ -54,7 +54,8 @@ struct lens {
 
 /* Takes a step in the first view, and remembers it. */
 bool config_take_step(struct config *config, struct step step, struct error *error);
-/* Sets the lens on the view that serves `subsystem`, which may be NULL. */
+/* Sets the lens on the view that serves `subsystem`, which may be NULL. On failure it is set
+ * on the first view. */
 bool config_focus(const struct config *config, const char *subsystem, struct lens *lens,
                   struct error *error);
 

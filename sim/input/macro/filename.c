@@ -44,13 +44,15 @@ static void build_path(struct span given, struct span options, const char *folde
         }
     }
     text_append_bytes(path, given.start, given.length);
-    bool backward = count_option(options, 'w');
-    if (!backward && !count_option(options, 'u')) {
-        return;
+    char separator = '\0'; /* The later of u and w decides. */
+    for (size_t index = 0; index < options.length; index++) {
+        if (strchr("uUwW", options.start[index])) {
+            separator = strchr("uU", options.start[index]) ? '/' : '\\';
+        }
     }
-    for (size_t index = 0; index < path->length; index++) {
+    for (size_t index = 0; separator && index < path->length; index++) {
         if (path->bytes[index] == '/' || path->bytes[index] == '\\') {
-            path->bytes[index] = backward ? '\\' : '/';
+            path->bytes[index] = separator;
         }
     }
 }

@@ -31,7 +31,7 @@ static const char *conversions_for(enum value_type type)
     if (type == VALUE_INTEGER) {
         return "diouxX";
     }
-    return type == VALUE_REAL ? "eEfgG" : "s";
+    return type == VALUE_REAL ? "eEfFgG" : "s";
 }
 
 /* The format is the user's, but has been rebuilt around one conversion of the right type. */

@@ -1,6 +1,7 @@
 /* The macro functions. An argument is mostly a macro's name, and stands for itself if there is no
  * such macro. The arguments end at the first closing parenthesis, wherever that is. */
 #include "proto/classad/evaluate.h"
+#include "proto/classad/unparse.h"
 #include "sim/input/macro/expansion.h"
 #include "sim/input/macro/format.h"
 
@@ -161,7 +162,7 @@ static bool call_eval(struct call *call)
     if (result.type == VALUE_STRING) {
         text_append(call->out, result.string);
     } else {
-        value_unparse(result, call->out);
+        value_unparse_in_style(result, STYLE_STRING, call->out);
     }
     return true;
 }
@@ -231,9 +232,30 @@ static const char *named_list(struct call *call, const char *list)
     return name && macro_lookup(call->expansion->scope, name) ? name : NULL;
 }
 
+static bool append_item(struct call *call, struct span item)
+{
+    text_append_bytes(call->out, item.start, item.length);
+    return true;
+}
+
+static const char NO_SUCH_ITEM[] = "the list has no item at that index";
+
+static bool choose_from_macro(struct call *call, const char *argument, uint64_t index)
+{
+    const char *name = named_list(call, argument);
+    if (!name) {
+        return refuse(call, "no macro has the name of the list");
+    }
+    if (!load(call, name)) {
+        return false;
+    }
+    struct span item = item_at(text_string(&call->value), ",", index);
+    return item.length ? append_item(call, item) : refuse(call, NO_SUCH_ITEM);
+}
+
 static bool call_choice(struct call *call)
 {
-    const char *list = cut_at(call->arguments, ',');
+    char *list = cut_at(call->arguments, ',');
     struct value index;
     if (!list) {
         return refuse(call, "the list is missing");
@@ -242,22 +264,16 @@ static bool call_choice(struct call *call)
                      &index)) {
         return false;
     }
-    if (count_items(list, ",") == 1) {
-        const char *name = named_list(call, list);
-        if (!name) {
-            return refuse(call, "no macro has the name of the list");
-        }
-        if (!load(call, name)) {
-            return false;
-        }
-        list = text_string(&call->value);
+    if (!strchr(list, ',') || count_items(list, ",") == 1) {
+        return choose_from_macro(call, list, (uint64_t)index.integer);
     }
-    if ((uint64_t)index.integer >= count_items(list, ",")) {
-        return refuse(call, "the list has no item at that index");
+    /* In a list that is written out, a blank item counts. */
+    char *rest = NULL;
+    char *item = strtok_r(list, ",", &rest);
+    for (uint64_t passed = 0; item && passed < (uint64_t)index.integer; passed++) {
+        item = strtok_r(NULL, ",", &rest);
     }
-    struct span item = item_at(list, ",", (uint64_t)index.integer);
-    text_append_bytes(call->out, item.start, item.length);
-    return true;
+    return item ? append_item(call, span_trim(span_of(item))) : refuse(call, NO_SUCH_ITEM);
 }
 
 static bool call_random_choice(struct call *call)
@@ -272,9 +288,7 @@ static bool call_random_choice(struct call *call)
     if (count == 0) {
         return refuse(call, "there is nothing to choose from");
     }
-    struct span item = item_at(list, separators, draw(call, count));
-    text_append_bytes(call->out, item.start, item.length);
-    return true;
+    return append_item(call, item_at(list, separators, draw(call, count)));
 }
 
 static bool call_random_integer(struct call *call)

@@ -2,6 +2,15 @@
 
 #include "sim/input/macro/span.h"
 
+static void warn(struct line_reader *reader, struct location where, const char *message,
+                 const char *remedy)
+{
+    struct error warning;
+    error_set(&warning, where, "%s", message);
+    error_set_remedy(&warning, "%s", remedy);
+    warnings_add(reader->warnings, &warning);
+}
+
 /* Returns the next physical line, trimmed, and its place. */
 static struct span take_physical_line(struct line_reader *reader, struct location *where)
 {
@@ -12,6 +21,11 @@ static struct span take_physical_line(struct line_reader *reader, struct locatio
     if (where->line) {
         where->line += reader->lines_read;
         where->column += where->column ? (int)(line.start - start) : 0;
+    }
+    if (!*end && memchr(line.start, '\r', line.length)) {
+        warn(reader, *where, "HTCondor does not take a lone carriage return for the end of a line",
+             "Save the file with LF or CRLF line ends.");
+        line = span_between(line.start, end);
     }
     reader->offset += (size_t)(end - start) + (*end == '\n');
     reader->lines_read++;
@@ -25,11 +39,9 @@ static struct span cut_comment(struct line_reader *reader, struct span comment,
 {
     struct span last = {comment.start + comment.length - 1, 1};
     if (*last.start != '\\') {
-        struct error warning = {0};
-        error_set(&warning, where,
-                  "this comment ends the continued line, and its last character joins the value");
-        error_set_remedy(&warning, "End the comment with a backslash, or move it above the line.");
-        warnings_add(reader->warnings, &warning);
+        warn(reader, where,
+             "this comment ends the continued line, and its last character joins the value",
+             "End the comment with a backslash, or move it above the line.");
     }
     return last;
 }
@@ -52,6 +64,11 @@ const char *line_reader_next(struct line_reader *reader)
         text_append_bytes(line, part.start, part.length);
         if (comment || line->length == 0 || line->bytes[line->length - 1] != '\\') {
             return text_string(line);
+        }
+        if (reader->source->text[reader->offset - 1] != '\n') {
+            warn(reader, where, "no line end follows this backslash, so it is part of the value",
+                 "Remove it, or end the line.");
+            break;
         }
         text_truncate(line, line->length - 1);
         reader->continued = true;

@@ -68,17 +68,19 @@ static struct statement split_statement(const char *line)
     return statement;
 }
 
-/* When a knob is first set to its default of true or false, it keeps the default's spelling. */
+/* A knob that is set to its default of true or false, and had not left it, keeps the default's
+ * spelling. */
 static const char *as_default_spells_it(const struct macro_scope *scope, const char *name,
                                         const char *value)
 {
-    if (!scope->fallback || (strcasecmp(value, "true") != 0 && strcasecmp(value, "false") != 0) ||
-        macro_find(scope->table, name)) {
+    if (!scope->fallback || (strcasecmp(value, "true") != 0 && strcasecmp(value, "false") != 0)) {
         return value;
     }
     const char *dot = strchr(name, '.');
     const char *standard = scope->fallback(scope, name_intern(dot ? dot + 1 : name));
-    return standard && strcasecmp(standard, value) == 0 ? standard : value;
+    const struct macro *earlier = macro_find(scope->table, name);
+    bool kept = standard && (!earlier || strcmp(earlier->value, standard) == 0);
+    return kept && strcasecmp(standard, value) == 0 ? standard : value;
 }
 
 static bool store(struct reading *reading, const char *name, const char *value,
