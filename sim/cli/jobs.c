@@ -84,9 +84,10 @@ static void format_clauses(const struct submission *submission, const struct sub
         const struct requirement_clause *clause = &submission->clauses.items[job->first_clause + i];
         text_append(out, "    ");
         text_append_printable(out, clause->text);
-        text_append(out, clause->added ? "\n        added for " : "\n        from ");
+        text_append(out, clause->added ? "\n        added:  " : "\n        yours:  ");
+        text_format(out, "%s\n        source: ", clause->reason);
         format_origin(clause, out);
-        text_format(out, ": %s\n", clause->reason);
+        text_append_character(out, '\n');
     }
 }
 
@@ -130,8 +131,7 @@ static void print_like_jobs(const struct submission *submission, const struct su
     }
     text_append_character(&out, '\n');
     format_attributes(first->ad, first == base ? NULL : base->ad, &out);
-    if (first == base ||
-        ad_find(first->ad, NAME("Requirements")) != ad_find(base->ad, NAME("Requirements"))) {
+    if (first == base || first->first_clause != base->first_clause) {
         format_clauses(submission, first, &out);
     }
     fputs(text_string(&out), stdout);

@@ -2,6 +2,11 @@
 
 #include "proto/base/hash.h"
 
+enum {
+    MOST_UNSHARED_MIB = 1024,
+    BYTES_PER_VALUE = 64, /* Besides its text. */
+};
+
 struct shape {
     struct submitted_job job; /* Its ad has no ProcId. */
     UT_hash_handle hh;
@@ -100,6 +105,18 @@ static void sign(struct cluster *cluster, const dependencies *needs, struct text
         draft->failed || !description_sign(draft->description, needs, signature, draft->error);
 }
 
+/* The number of jobs alone does not bound their size. */
+static void count_layer(struct cluster *cluster, const dependencies *needs,
+                        const struct text *signature)
+{
+    cluster->unshared_bytes += needs->count * BYTES_PER_VALUE + signature->length;
+    if (cluster->unshared_bytes > (size_t)MOST_UNSHARED_MIB << 20) {
+        draft_fail(
+            &cluster->draft, (struct setting){0}, "Queue fewer jobs, or let them differ in less.",
+            "the values that differ from job to job come to more than %d MiB", MOST_UNSHARED_MIB);
+    }
+}
+
 static void sign_shape(struct cluster *cluster)
 {
     sign(cluster, &cluster->shape_needs, &cluster->signature);
@@ -120,6 +137,7 @@ static const struct shape *find_or_make_shape(struct cluster *cluster)
     draft_begin_layer(&cluster->draft, cluster->first_job, &cluster->shape_needs);
     job_ad_fill_shape(&cluster->draft, &cluster->clauses);
     sign_shape(cluster); /* Making it may have shown that it needs more. */
+    count_layer(cluster, &cluster->shape_needs, signature);
     shape = memory_allocate(1, sizeof *shape + signature->length);
     memcpy(shape->signature, text_string(signature), signature->length);
     shape->job = keep_clauses(cluster);
@@ -146,6 +164,7 @@ static struct submitted_job make_later_job(struct cluster *cluster)
         cluster->latest_details = draft_end_layer(&cluster->draft);
         cluster->latest_shape = shape;
         sign(cluster, &cluster->detail_needs, &cluster->latest_signature);
+        count_layer(cluster, &cluster->detail_needs, &cluster->latest_signature);
     }
     struct submitted_job job = shape->job;
     job.ad = cluster->latest_details;

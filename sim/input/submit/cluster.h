@@ -12,6 +12,7 @@ struct cluster {
     struct submission *submission;
     struct clauses clauses;
     const struct ad *first_job; /* NULL until there is one. */
+    size_t unshared_bytes;      /* An estimate, for all the jobs so far. */
 
     /* Of the queue statement in hand. */
     dependencies shape_needs;

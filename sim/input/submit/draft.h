@@ -49,6 +49,7 @@ struct draft {
         const struct name *name;
         size_t position; /* Of its macro. */
     }) customs;
+    ARRAY(const struct plain_command *) plain_commands;
 
     /* Of the layer in hand. Later jobs inherit from the first whatever they do not set. */
     bool first;

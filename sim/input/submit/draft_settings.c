@@ -40,6 +40,7 @@ void draft_free(struct draft *draft)
     ARRAY_FREE(draft->cluster_causes);
     ARRAY_FREE(draft->causes);
     ARRAY_FREE(draft->customs);
+    ARRAY_FREE(draft->plain_commands);
     arena_free(&draft->scratch);
 }
 

@@ -9,6 +9,13 @@ enum {
     SHORTEST_LEASE_SECONDS = 20
 };
 
+/* Commands override the plain names in SUBMIT_ATTRS; names forced with a + override commands. */
+enum listing {
+    UNFORCED,
+    FORCED,
+    FORCED_DETAILS,
+};
+
 static const char *const ZERO_INTEGERS[] = {
     "CommittedSlotTime",
     "CommittedSuspensionTime",
@@ -41,6 +48,7 @@ void job_ad_begin_statement(struct draft *draft, struct location where)
     const struct macro_table *table = &draft->description->table;
     draft->queue_at = where;
     draft->needs_process = false;
+    find_plain_commands(draft);
     draft->customs.count = 0;
     for (size_t position = 0; position < table->macros.count; position++) {
         const char *name = table->macros.items[position].name->text;
@@ -49,6 +57,13 @@ void job_ad_begin_statement(struct draft *draft, struct location where)
                                            name_intern(name + strlen(CUSTOM_PREFIX)), position});
         }
     }
+}
+
+/* The shape holds these in their final form, which may not be as they were written. */
+static bool is_rewritten(const struct name *name)
+{
+    return name->key == NAME("Requirements")->key || name->key == NAME("RequireGPUs")->key ||
+           name->key == NAME("CUDAVersion")->key;
 }
 
 /* HTCondor passes over a value that does not parse, unless its name was listed with a + or MY. */
@@ -69,16 +84,17 @@ static void set_listed_attribute(struct draft *draft, const char *name, bool for
     expression_release(checked);
 }
 
-/* Commands override the plain names in SUBMIT_ATTRS; forced ones override commands. */
-static void set_listed_attributes(struct draft *draft, bool forced)
+static void set_listed_attributes(struct draft *draft, enum listing listing)
 {
+    bool forced = listing != UNFORCED;
     word_list names = {0};
     for (size_t i = 0; i < COUNT_OF(ATTRIBUTE_LISTS); i++) {
         word_list_split(&names, draft_knob(draft, ATTRIBUTE_LISTS[i]).text);
     }
     ARRAY_EACH (name, names) {
         size_t mark = has_prefix(*name, CUSTOM_PREFIX) ? strlen(CUSTOM_PREFIX) : **name == '+';
-        if ((mark > 0) == forced) {
+        bool finished = listing == FORCED_DETAILS && is_rewritten(name_intern(*name + mark));
+        if ((mark > 0) == forced && !finished) {
             set_listed_attribute(draft, *name + mark, forced);
         }
     }
@@ -167,22 +183,15 @@ static void fill_from_commands(struct draft *draft)
     set_implied_attributes(draft);
 }
 
-/* The shape holds these in their final form, which may not be as they were written. */
-static bool is_rewritten(const struct name *name)
-{
-    return name->key == NAME("Requirements")->key || name->key == NAME("RequireGPUs")->key ||
-           name->key == NAME("CUDAVersion")->key;
-}
-
 void job_ad_fill_shape(struct draft *draft, struct clauses *clauses)
 {
     if (draft->first) {
         set_identity(draft);
-        set_listed_attributes(draft, false);
+        set_listed_attributes(draft, UNFORCED);
         choose_universe(draft);
     }
     fill_from_commands(draft);
-    set_listed_attributes(draft, true);
+    set_listed_attributes(draft, FORCED);
     /* The details set most custom attributes again, so the shape depends only on the rest and on
      * those that draft_find is asked for. */
     dependencies *needs = draft->needs;
@@ -201,7 +210,8 @@ void job_ad_fill_details(struct draft *draft)
 {
     set_arguments(draft);
     set_surroundings(draft);
-    set_labels(draft);
+    set_plain_details(draft);
+    set_listed_attributes(draft, FORCED_DETAILS);
     ARRAY_EACH (custom, draft->customs) {
         if (!is_rewritten(custom->name)) {
             set_custom_attribute(draft, custom);

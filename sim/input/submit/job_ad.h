@@ -6,7 +6,7 @@
 /* Lists the +Name and MY.Name lines that stand before a queue statement. */
 void job_ad_begin_statement(struct draft *draft, struct location where);
 
-/* Everything that bears on where the job can run. */
+/* Everything that Requirements is made from. */
 void job_ad_fill_shape(struct draft *draft, struct clauses *clauses);
-/* Arguments, file names, labels and custom attributes. */
+/* Arguments, file names, priority and custom attributes. */
 void job_ad_fill_details(struct draft *draft);

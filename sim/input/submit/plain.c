@@ -20,8 +20,6 @@ struct plain_command {
 
 /* Of two commands for one attribute, the later wins. */
 static const struct plain_command PLAIN_COMMANDS[] = {
-    {"prio", "JobPrio", AS_INTEGER},
-    {"priority", "JobPrio", AS_INTEGER},
     {"keep_claim_idle", "KeepClaimIdle", AS_EXPRESSION},
     {"next_job_start_delay", "NextJobStartDelay", AS_EXPRESSION},
     {"job_lease_duration", "JobLeaseDuration", AS_EXPRESSION},
@@ -105,7 +103,9 @@ static const struct plain_command PLAIN_COMMANDS[] = {
 };
 
 /* These often differ from job to job, and nothing else in submitting reads them. */
-static const struct plain_command LABELS[] = {
+static const struct plain_command PLAIN_DETAILS[] = {
+    {"prio", "JobPrio", AS_INTEGER},
+    {"priority", "JobPrio", AS_INTEGER},
     {"log", "UserLog", AS_STRING},
     {"description", "JobDescription", AS_STRING},
     {"batch_name", "JobBatchName", AS_UNQUOTED},
@@ -130,17 +130,12 @@ static struct value convert(struct draft *draft, struct setting setting, enum co
     }
 }
 
-static void set_each(struct draft *draft, const struct plain_command *commands, size_t count)
+static void set_plain(struct draft *draft, const struct plain_command *plain)
 {
-    for (const struct plain_command *plain = commands; plain < commands + count; plain++) {
-        struct setting setting = draft_command(draft, plain->command, plain->attribute);
-        if (!setting.text) {
-            continue;
-        }
-        if (plain->conversion == AS_EXPRESSION) {
-            draft_set_expression(draft, plain->attribute, setting);
-            continue;
-        }
+    struct setting setting = draft_command(draft, plain->command, plain->attribute);
+    if (plain->conversion == AS_EXPRESSION) {
+        draft_set_expression(draft, plain->attribute, setting);
+    } else if (setting.text) {
         struct value value = convert(draft, setting, plain->conversion);
         if (plain->conversion == AS_COUNT && value.integer < 0) {
             draft_fail(draft, setting, NULL, "%s cannot be negative", setting.name);
@@ -163,13 +158,29 @@ static void set_notification(struct draft *draft)
                when.name, when.text);
 }
 
+void find_plain_commands(struct draft *draft)
+{
+    const struct macro_table *table = &draft->description->table;
+    draft->plain_commands.count = 0;
+    for (size_t i = 0; i < COUNT_OF(PLAIN_COMMANDS); i++) {
+        if (macro_find(table, PLAIN_COMMANDS[i].command) ||
+            macro_find(table, PLAIN_COMMANDS[i].attribute)) {
+            ARRAY_PUSH(draft->plain_commands, &PLAIN_COMMANDS[i]);
+        }
+    }
+}
+
 void set_plain_commands(struct draft *draft)
 {
-    set_each(draft, PLAIN_COMMANDS, COUNT_OF(PLAIN_COMMANDS));
+    ARRAY_EACH (plain, draft->plain_commands) {
+        set_plain(draft, *plain);
+    }
     set_notification(draft);
 }
 
-void set_labels(struct draft *draft)
+void set_plain_details(struct draft *draft)
 {
-    set_each(draft, LABELS, COUNT_OF(LABELS));
+    for (size_t i = 0; i < COUNT_OF(PLAIN_DETAILS); i++) {
+        set_plain(draft, &PLAIN_DETAILS[i]);
+    }
 }

@@ -23,8 +23,9 @@ void set_arguments(struct draft *draft);
 void set_surroundings(struct draft *draft);
 
 /* plain.c: commands that each give one attribute. */
+void find_plain_commands(struct draft *draft); /* Once for each queue statement. */
 void set_plain_commands(struct draft *draft);
-void set_labels(struct draft *draft);
+void set_plain_details(struct draft *draft);
 
 /* policy.c */
 void set_status(struct draft *draft);

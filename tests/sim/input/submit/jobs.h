@@ -25,3 +25,28 @@ static inline const char *column(json_t *jobs, const char *attribute)
     }
     return joined;
 }
+
+/* The lines follow an `executable` line, so the first of them is line 2. */
+struct example {
+    const char *lines;
+    const char *attribute;
+    const char *expected; /* As `column` gives it. */
+    const char *config;
+};
+
+static inline struct outcome run_lines(const char *lines, const char *config)
+{
+    return run_jobs(formatted("executable = run\n%s\n", lines), config);
+}
+
+static inline void check_examples(const struct example *examples, size_t count)
+{
+    for (const struct example *example = examples; example < examples + count; example++) {
+        json_t *jobs = outcome_json(run_lines(example->lines, example->config));
+        const char *found = column(jobs, example->attribute);
+        if (strcmp(found, example->expected) != 0) {
+            fail_msg("%s\ngives %s = %s, not %s", example->lines, example->attribute, found,
+                     example->expected);
+        }
+    }
+}

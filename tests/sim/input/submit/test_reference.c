@@ -102,10 +102,34 @@ static void every_recorded_case_agrees(void **state)
     assert_int_equal(differing, 0);
 }
 
+/* Two of the files cannot be submitted as they stand: one takes its count from the environment,
+ * and one its items from a file that was not published. */
+static void public_files_are_read(void **state)
+{
+    (void)state;
+    glob_t files = {0};
+    if (glob(FLOCKSIM_SOURCE "/../shared/field/submit/*.sub", 0, NULL, &files) != 0) {
+        skip();
+    }
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        const char *path = files.gl_pathv[i];
+        struct outcome outcome = FLOCKSIM("jobs", path, "--json");
+        if (strstr(path, "gwms-grid-pilot")) {
+            assert_contains(outcome.errors, "must be a whole number, not `UNDEFINED`");
+        } else if (strstr(path, "metl-prepare")) {
+            assert_contains(outcome.errors, "pdb_list.txt: No such file");
+        } else {
+            assert_contains(column(outcome_json(outcome), "Requirements"), "TARGET.Memory");
+        }
+    }
+    globfree(&files);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_recorded_case_agrees),
+        cmocka_unit_test(public_files_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
