@@ -77,7 +77,7 @@ static struct value join(const struct call *call)
     struct list pieces = {arguments + 1, call->count - 1, .home = evaluator->home};
     struct term evaluated;
     if (call->count == 2) {
-        evaluated = term_literal(evaluate_term(evaluator, &arguments[1]));
+        evaluated = (struct term){TERM_LITERAL, .literal = evaluate_term(evaluator, &arguments[1])};
         pieces.items = &evaluated;
         if (evaluated.literal.type == VALUE_LIST) {
             pieces = *evaluated.literal.list;

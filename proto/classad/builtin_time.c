@@ -55,10 +55,8 @@ static bool whole_seconds(struct value value, int64_t *seconds)
 {
     if (value.type == VALUE_INTEGER) {
         *seconds = (int32_t)value.integer;
-    } else if (value.type == VALUE_REAL) {
+    } else if (value.type == VALUE_REAL || value.type == VALUE_RELATIVE_TIME) {
         *seconds = real_to_int32(value.real);
-    } else if (value.type == VALUE_RELATIVE_TIME) {
-        *seconds = real_to_int64(value.real);
     } else {
         return false;
     }
@@ -118,7 +116,7 @@ static struct value get_field(const struct call *call)
         return INTEGER_VALUE(fields[call->variant]);
     }
     if (time.type == VALUE_RELATIVE_TIME && call->variant >= FIELD_HOURS) {
-        int64_t seconds = real_to_int64(time.real);
+        int64_t seconds = real_to_int32(time.real);
         int64_t fields[] = {seconds % DAY_SECONDS / 3600, seconds % 3600 / 60, seconds % 60,
                             seconds / DAY_SECONDS};
         return INTEGER_VALUE(fields[call->variant - FIELD_HOURS]);

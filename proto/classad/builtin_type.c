@@ -18,7 +18,7 @@ struct value convert_to_real(struct value value)
     case VALUE_ABSOLUTE_TIME:
         return REAL_VALUE((double)value.integer);
     case VALUE_RELATIVE_TIME:
-        return REAL_VALUE((double)real_to_int64(value.real));
+        return REAL_VALUE(real_to_int32(value.real));
     default:
         return value_is_number(value) ? REAL_VALUE(value_to_real(value, 0)) : ERROR_VALUE;
     }
@@ -39,6 +39,9 @@ struct value convert_to_string(struct evaluator *evaluator, struct value value)
         return value;
     }
     struct text text = {0};
+    if (value.type == VALUE_RELATIVE_TIME) {
+        value.real = real_to_int32(value.real);
+    }
     if (value.type == VALUE_ABSOLUTE_TIME || value.type == VALUE_RELATIVE_TIME) {
         time_value_write(value, &text);
     } else if (!evaluator->failure) {

@@ -167,6 +167,8 @@ struct value evaluate_term(struct evaluator *evaluator, const struct term *term)
     switch ((enum term_kind)term->kind) {
     case TERM_LITERAL:
         return term->literal;
+    case TERM_DURATION:
+        return REAL_VALUE(term->literal.real);
     case TERM_NAME:
         return evaluate_name(evaluator, term);
     case TERM_SELECTION:

@@ -11,7 +11,10 @@ static uint32_t add_weights(uint32_t weight, size_t more)
 struct term term_literal(struct value value)
 {
     size_t length = value.type == VALUE_STRING ? strlen(value.string) : 0;
-    return (struct term){.height = 1, .weight = add_weights(1, length / 4), .literal = value};
+    return (struct term){.kind = value.type == VALUE_RELATIVE_TIME ? TERM_DURATION : TERM_LITERAL,
+                         .height = 1,
+                         .weight = add_weights(1, length / 4),
+                         .literal = value};
 }
 
 struct term term_named(enum term_kind kind, const struct name *name)

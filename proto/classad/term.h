@@ -8,9 +8,11 @@
 
 enum term_kind {
     TERM_LITERAL,
-    TERM_NAME,        /* name */
-    TERM_ROOT_NAME,   /* .name */
-    TERM_SELECTION,   /* child.name */
+    TERM_DURATION,  /* A literal that is printed as a relative time but, in HTCondor, gives a real.
+                     */
+    TERM_NAME,      /* name */
+    TERM_ROOT_NAME, /* .name */
+    TERM_SELECTION, /* child.name */
     TERM_PARENTHESES, /* (child): kept, because HTCondor prints them as they were written */
     TERM_PREFIX,      /* An operation on one child. */
     /* Two or more children joined by operators of one precedence. Being flat, a chain of thousands

@@ -8,7 +8,16 @@
 #include <string.h>
 #include <time.h>
 
+#define BLANKS " \t\n\v\f\r"
 #define DIGITS "0123456789"
+
+static const char *back_over(const char *start, const char *end, const char *characters)
+{
+    while (end > start && strchr(characters, end[-1])) {
+        end--;
+    }
+    return end;
+}
 
 static int read_digits(const char *digits, size_t count)
 {
@@ -41,7 +50,9 @@ static int32_t take_zone(const char *text, size_t *length)
 struct value absolute_time_read(const char *text)
 {
     size_t length = strlen(text);
-    int32_t zone = take_zone(text, &length);
+    const char *end = back_over(text, text + length, BLANKS);
+    length -= end > text && tolower((unsigned char)end[-1]) == 'z';
+    int32_t zone = text[length] ? 0 : take_zone(text, &length);
     int fields[] = {0, 1, 0, 0, 0, 0};
     size_t at = strcspn(text, DIGITS);
     if (at + 4 > length) {
@@ -67,27 +78,18 @@ struct value absolute_time_read(const char *text)
     return (struct value){VALUE_ABSOLUTE_TIME, zone, .integer = seconds - zone};
 }
 
-static const char *back_over(const char *start, const char *end, const char *characters)
-{
-    while (end > start && strchr(characters, end[-1])) {
-        end--;
-    }
-    return end;
-}
-
 /* Read from the end: seconds, minutes, hours and days, as in 1+02:03:04.5 or 1d 2h 3m 4.5s. */
 struct value relative_time_read(const char *text)
 {
-    static const char blanks[] = " \t\n\v\f\r";
     static const struct {
         const char *marks;
         double seconds;
     } units[] = {{"mM:", 60}, {"hH:", 3600}, {"dD+", 86400}};
-    const char *end = back_over(text, text + strlen(text), blanks);
+    const char *end = back_over(text, text + strlen(text), BLANKS);
     double seconds = 0;
     if (end > text && strchr("sS" DIGITS, end[-1])) {
         end -= !isdigit((unsigned char)end[-1]);
-        const char *number_end = back_over(text, end, blanks);
+        const char *number_end = back_over(text, end, BLANKS);
         end = back_over(text, number_end, DIGITS);
         if (end > text && end[-1] == '.') {
             end = back_over(text, end - 1, DIGITS);
@@ -95,16 +97,16 @@ struct value relative_time_read(const char *text)
         seconds = end < number_end ? strtod(end, NULL) : 0;
     }
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        end = back_over(text, end, blanks);
+        end = back_over(text, end, BLANKS);
         if (end > text && strchr(units[i].marks, end[-1])) {
-            const char *number_end = back_over(text, end - 1, blanks);
+            const char *number_end = back_over(text, end - 1, BLANKS);
             end = back_over(text, number_end, DIGITS);
             seconds += end < number_end ? strtod(end, NULL) * units[i].seconds : 0;
         }
     }
-    end = back_over(text, end, blanks);
+    end = back_over(text, end, BLANKS);
     bool is_negative = end > text && end[-1] == '-';
-    if (back_over(text, end - is_negative, blanks) > text) {
+    if (back_over(text, end - is_negative, BLANKS) > text) {
         return ERROR_VALUE;
     }
     return (struct value){VALUE_RELATIVE_TIME, .real = is_negative ? -seconds : seconds};

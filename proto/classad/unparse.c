@@ -218,6 +218,7 @@ static void print_term(struct printer *printer, const struct term *term)
 {
     switch ((enum term_kind)term->kind) {
     case TERM_LITERAL:
+    case TERM_DURATION:
         print_value(printer, term->literal);
         break;
     case TERM_NAME:
