@@ -1,9 +1,10 @@
-/* The value of each kind of term. */
+/* The value of each kind of term. Each is out of line, which leaves evaluate_term a mere jump. */
 #include "proto/classad/builtin.h"
 #include "proto/classad/layer.h"
 #include "proto/classad/scope.h"
 
-static struct value evaluate_reference(struct evaluator *evaluator, const struct term *reference)
+OUT_OF_LINE static struct value evaluate_reference(struct evaluator *evaluator,
+                                                   const struct term *reference)
 {
     struct definition found;
     scope_resolve(evaluator, reference, &found);
@@ -22,7 +23,7 @@ static struct value attribute_value(struct evaluator *evaluator, const struct at
 }
 
 /* This and evaluate_selection are short cuts, for the references that matches are made of. */
-static struct value evaluate_name(struct evaluator *evaluator, const struct term *term)
+OUT_OF_LINE static struct value evaluate_name(struct evaluator *evaluator, const struct term *term)
 {
     const struct nested_ad *side = evaluator->current;
     if (!side->ad || term->word) {
@@ -36,7 +37,8 @@ static struct value evaluate_name(struct evaluator *evaluator, const struct term
     return attribute_value(evaluator, attribute, side);
 }
 
-static struct value evaluate_selection(struct evaluator *evaluator, const struct term *term)
+OUT_OF_LINE static struct value evaluate_selection(struct evaluator *evaluator,
+                                                   const struct term *term)
 {
     const struct nested_ad *side = evaluator->current;
     const struct term *base = term->children;
@@ -51,19 +53,23 @@ static struct value evaluate_selection(struct evaluator *evaluator, const struct
 
 static inline struct value evaluate_operand(struct evaluator *evaluator, const struct term *term)
 {
+    if (term->kind == TERM_SELECTION) {
+        return evaluate_selection(evaluator, term);
+    }
     return term->kind == TERM_LITERAL ? term->literal : evaluate_term(evaluator, term);
 }
 
-/* `deciding` is the truth that ends the chain early: true for ||, false for &&. */
-static struct value evaluate_logic(struct evaluator *evaluator, const struct term *chain,
-                                   bool deciding)
+OUT_OF_LINE static struct value evaluate_logic(struct evaluator *evaluator,
+                                               const struct term *chain)
 {
+    enum operation operation = chain->children[1].joined_by;
+    bool deciding = operation == OPERATION_OR; /* The truth that ends the chain early. */
     struct value result = BOOLEAN_VALUE(!deciding);
     for (size_t i = 0; i < chain->count; i++) {
         struct value operand = evaluate_operand(evaluator, &chain->children[i]);
         result = result.type == VALUE_BOOLEAN && operand.type == VALUE_BOOLEAN
                      ? operand
-                     : operation_apply(deciding ? OPERATION_OR : OPERATION_AND, result, operand);
+                     : operation_apply(operation, result, operand);
         if (result.type == VALUE_BOOLEAN && result.boolean == deciding) {
             break;
         }
@@ -71,16 +77,18 @@ static struct value evaluate_logic(struct evaluator *evaluator, const struct ter
     return result;
 }
 
-static struct value evaluate_chain(struct evaluator *evaluator, const struct term *chain)
+OUT_OF_LINE static struct value evaluate_chain(struct evaluator *evaluator,
+                                               const struct term *chain)
 {
-    enum operation first = chain->children[1].joined_by;
-    if (first == OPERATION_OR || first == OPERATION_AND) {
-        return evaluate_logic(evaluator, chain, first == OPERATION_OR);
-    }
     struct value left = evaluate_operand(evaluator, chain->children);
     for (size_t i = 1; i < chain->count; i++) {
         const struct term *term = &chain->children[i];
         struct value right = evaluate_operand(evaluator, term);
+        if (left.type == VALUE_INTEGER && right.type == VALUE_INTEGER &&
+            operation_is_comparison(term->joined_by)) {
+            left = operation_compare(term->joined_by, COMPARE(left.integer, right.integer));
+            continue;
+        }
         /* Comparing long strings is work. A literal's length is in its weight already. */
         if (right.type == VALUE_STRING && term->kind != TERM_LITERAL &&
             !evaluator_spend(evaluator, strlen(right.string) / 16)) {
@@ -100,7 +108,8 @@ struct value evaluate_branch(struct evaluator *evaluator, struct value condition
     return evaluate_operand(evaluator, &branches[!value_is_true(condition)]);
 }
 
-static struct value evaluate_conditional(struct evaluator *evaluator, const struct term *term)
+OUT_OF_LINE static struct value evaluate_conditional(struct evaluator *evaluator,
+                                                     const struct term *term)
 {
     struct value condition = evaluate_term(evaluator, term->children);
     if (term->count == 2) {
@@ -126,7 +135,8 @@ static struct value subscript_ad(struct evaluator *evaluator, const struct neste
     return found.term ? evaluate_contained(evaluator, found.term, ad, ad) : found.value;
 }
 
-static struct value evaluate_subscript(struct evaluator *evaluator, const struct term *term)
+OUT_OF_LINE static struct value evaluate_subscript(struct evaluator *evaluator,
+                                                   const struct term *term)
 {
     struct value base = evaluate_term(evaluator, &term->children[0]);
     struct value index = evaluate_term(evaluator, &term->children[1]);
@@ -145,16 +155,13 @@ static struct value evaluate_subscript(struct evaluator *evaluator, const struct
     return is_undefined ? UNDEFINED_VALUE : ERROR_VALUE;
 }
 
-/* Out of line, like the next, to keep its struct off the stack of every other term. */
-__attribute__((noinline)) static struct value make_list(struct evaluator *evaluator,
-                                                        const struct term *term)
+OUT_OF_LINE static struct value make_list(struct evaluator *evaluator, const struct term *term)
 {
     return evaluator_list(evaluator,
                           (struct list){term->children, term->count, .home = evaluator->home});
 }
 
-__attribute__((noinline)) static struct value make_ad(struct evaluator *evaluator,
-                                                      const struct term *term)
+OUT_OF_LINE static struct value make_ad(struct evaluator *evaluator, const struct term *term)
 {
     return evaluator_ad(evaluator, (struct nested_ad){.record = term, .parent = evaluator->home});
 }
@@ -176,7 +183,8 @@ struct value evaluate_term(struct evaluator *evaluator, const struct term *term)
     case TERM_ROOT_NAME:
         return evaluate_reference(evaluator, term);
     case TERM_CHAIN:
-        return evaluate_chain(evaluator, term);
+        return term->children[1].joined_by <= OPERATION_AND ? evaluate_logic(evaluator, term)
+                                                            : evaluate_chain(evaluator, term);
     case TERM_PREFIX:
         return operation_apply_prefix(term->operation, evaluate_term(evaluator, term->children));
     case TERM_CONDITIONAL:

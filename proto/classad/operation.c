@@ -1,6 +1,5 @@
 #include "proto/classad/operation.h"
 
-#include "proto/base/array.h"
 #include "proto/classad/term.h"
 
 #include <math.h>
@@ -85,23 +84,10 @@ static struct value apply_is(struct value left, struct value right)
     }
 }
 
-static struct value compare_by_order(enum operation operation, int order)
-{
-    static const bool holds[OPERATION_COUNT][3] = {
-        [OPERATION_EQUAL] = {false, true, false},
-        [OPERATION_NOT_EQUAL] = {true, false, true},
-        [OPERATION_LESS] = {true, false, false},
-        [OPERATION_LESS_OR_EQUAL] = {true, true, false},
-        [OPERATION_GREATER] = {false, false, true},
-        [OPERATION_GREATER_OR_EQUAL] = {false, true, true},
-    };
-    return BOOLEAN_VALUE(holds[operation][COMPARE(order, 0) + 1]);
-}
-
 static struct value compare_reals(enum operation operation, double left, double right)
 {
     return isunordered(left, right) ? BOOLEAN_VALUE(operation == OPERATION_NOT_EQUAL)
-                                    : compare_by_order(operation, COMPARE(left, right));
+                                    : operation_compare(operation, COMPARE(left, right));
 }
 
 static struct value apply_to_reals(enum operation operation, double left, double right)
@@ -174,7 +160,7 @@ static struct value apply_to_integers(enum operation operation, int64_t left, in
     case OPERATION_REMAINDER:
         return divide_integers(operation, left, right);
     default:
-        return compare_by_order(operation, COMPARE(left, right));
+        return operation_compare(operation, COMPARE(left, right));
     }
 }
 
@@ -231,9 +217,9 @@ static struct value compare_others(enum operation operation, struct value left, 
 {
     switch (left.type == right.type ? left.type : VALUE_ERROR) {
     case VALUE_STRING:
-        return compare_by_order(operation, strcasecmp(left.string, right.string));
+        return operation_compare(operation, strcasecmp(left.string, right.string));
     case VALUE_ABSOLUTE_TIME:
-        return compare_by_order(operation, COMPARE(left.integer, right.integer));
+        return operation_compare(operation, COMPARE(left.integer, right.integer));
     case VALUE_RELATIVE_TIME:
         return compare_reals(operation, left.real, right.real);
     default:
@@ -253,7 +239,7 @@ static struct value apply_strict(enum operation operation, struct value left, st
     if (left.type == VALUE_UNDEFINED || right.type == VALUE_UNDEFINED) {
         return UNDEFINED_VALUE;
     }
-    bool compares = operation >= OPERATION_EQUAL && operation <= OPERATION_GREATER_OR_EQUAL;
+    bool compares = operation_is_comparison(operation);
     if (!compares && operation < OPERATION_PLUS) {
         return ERROR_VALUE; /* Bits belong to integers alone. */
     }

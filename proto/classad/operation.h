@@ -1,6 +1,7 @@
 /* The operators of the language, and what they do to values. */
 #pragma once
 
+#include "proto/base/array.h"
 #include "proto/classad/value.h"
 
 enum operation {
@@ -41,6 +42,26 @@ extern const struct operation_syntax operation_syntax[OPERATION_COUNT];
 
 struct value operation_apply(enum operation operation, struct value left, struct value right);
 struct value operation_apply_prefix(enum operation operation, struct value operand);
+
+/* Of those that ignore case and type: not =?= or =!=. */
+static inline bool operation_is_comparison(enum operation operation)
+{
+    return operation >= OPERATION_EQUAL && operation <= OPERATION_GREATER_OR_EQUAL;
+}
+
+/* The value of a comparison whose operands are in this order, as strcmp gives it. */
+static inline struct value operation_compare(enum operation operation, int order)
+{
+    static const bool holds[OPERATION_COUNT][3] = {
+        [OPERATION_EQUAL] = {false, true, false},
+        [OPERATION_NOT_EQUAL] = {true, false, true},
+        [OPERATION_LESS] = {true, false, false},
+        [OPERATION_LESS_OR_EQUAL] = {true, true, false},
+        [OPERATION_GREATER] = {false, false, true},
+        [OPERATION_GREATER_OR_EQUAL] = {false, true, true},
+    };
+    return BOOLEAN_VALUE(holds[operation][COMPARE(order, 0) + 1]);
+}
 
 /* HTCondor casts reals to integers unchecked. These give what x86-64 then does: the lowest integer
  * for anything out of range. */

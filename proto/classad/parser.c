@@ -75,10 +75,9 @@ static bool leave(struct parser *parser)
     return true;
 }
 
-/* Replaces the top `count` terms of the stack with a parent for them. Kept out of line, with the
- * other functions that hold a term, so that the recursive rules need little stack. */
-__attribute__((noinline)) static bool reduce(struct parser *parser, enum term_kind kind,
-                                             const struct name *name, size_t count)
+/* Replaces the top `count` terms of the stack with a parent for them. */
+OUT_OF_LINE static bool reduce(struct parser *parser, enum term_kind kind, const struct name *name,
+                               size_t count)
 {
     struct term term = name ? term_named(kind, name) : (struct term){.kind = kind};
     struct term *children = NULL;
@@ -92,14 +91,14 @@ __attribute__((noinline)) static bool reduce(struct parser *parser, enum term_ki
     return term.height <= MOST_NESTING || fail_too_deep(parser);
 }
 
-__attribute__((noinline)) static bool push_literal(struct parser *parser, struct value value)
+OUT_OF_LINE static bool push_literal(struct parser *parser, struct value value)
 {
     ARRAY_PUSH(parser->stack, term_literal(value));
     return true;
 }
 
 /* HTCondor reads absTime("...") and relTime("...") as literals. */
-__attribute__((noinline)) static bool fold_time(struct parser *parser, const char *start)
+OUT_OF_LINE static bool fold_time(struct parser *parser, const char *start)
 {
     struct term *call = &ARRAY_LAST(parser->stack);
     bool is_absolute = strcasecmp(call->name->text, "absTime") == 0;
@@ -161,7 +160,7 @@ static int compare_fields(const void *one, const void *other)
 }
 
 /* A repeated name keeps its first spelling and its last value. */
-__attribute__((noinline)) static bool reduce_record(struct parser *parser, size_t count)
+OUT_OF_LINE static bool reduce_record(struct parser *parser, size_t count)
 {
     size_t kept = 0;
     if (count) {

@@ -6,6 +6,9 @@
 #include "proto/classad/ad.h"
 #include "proto/classad/operation.h"
 
+/* Keeps a function's locals out of the stack frames of the recursion that calls it. */
+#define OUT_OF_LINE __attribute__((noinline))
+
 enum term_kind {
     TERM_LITERAL,
     TERM_DURATION,  /* A literal that is printed as a relative time but, in HTCondor, gives a real.
