@@ -4,6 +4,8 @@
 #include "proto/classad/layer.h"
 #include "proto/classad/term.h"
 
+#include <assert.h>
+
 enum {
     FIRST_CAPACITY = 4,
     BYTES_PER_ATTRIBUTE = sizeof(struct attribute) + 2 * sizeof(struct layer_entry)
@@ -124,6 +126,7 @@ static void store(struct ad *ad, struct attribute attribute)
     if (ad->count == ad->capacity) {
         grow(ad);
     }
+    assert(ad->attributes);
     ad->attributes[ad->count] = attribute;
     index_attribute(ad, ad->count++);
     ad->hides_scopes |= key == NAME("my")->key || key == NAME("target")->key;

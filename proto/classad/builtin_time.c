@@ -205,6 +205,23 @@ static int read_field(struct evaluator *evaluator, const struct nested_ad *ad,
     return value.type == VALUE_INTEGER ? (int32_t)((uint64_t)value.integer - (uint64_t)origin) : 0;
 }
 
+/* strftime would work out %s in this machine's own time zone. */
+static const char *fill_in_unix_time(struct evaluator *evaluator, const char *format,
+                                     struct tm parts)
+{
+    struct text filled = {0};
+    while (*format) {
+        size_t length = *format == '%' ? 1 + strspn(format + 1, "_-^#EO0123456789") : 0;
+        if (length && format[length] == 's') {
+            text_format(&filled, "%lld", (long long)timegm(&parts));
+        } else {
+            text_append_bytes(&filled, format, length + (format[length] != '\0'));
+        }
+        format += length + (format[length] != '\0');
+    }
+    return value_to_string(evaluator_take_text(evaluator, &filled), "");
+}
+
 /* Takes a time, or an ad such as splitTime() makes. */
 static struct value format_time(const struct call *call)
 {
@@ -227,11 +244,12 @@ static struct value format_time(const struct call *call)
     parts.tm_hour = read_field(evaluator, date.classad, NAME("Hours"), 0);
     parts.tm_min = read_field(evaluator, date.classad, NAME("Minutes"), 0);
     parts.tm_sec = read_field(evaluator, date.classad, NAME("Seconds"), 0);
+    const char *format =
+        fill_in_unix_time(evaluator, value_to_string(call->arguments[1], "%c"), parts);
     char *formatted = evaluator_allocate(evaluator, MOST_FORMATTED_BYTES + 1, 1);
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* The format is the user's by design. */
-    size_t length = strftime(formatted, MOST_FORMATTED_BYTES,
-                             value_to_string(call->arguments[1], "%c"), &parts);
+    size_t length = strftime(formatted, MOST_FORMATTED_BYTES, format, &parts);
 #pragma GCC diagnostic pop
     return STRING_VALUE(length ? formatted : "");
 }

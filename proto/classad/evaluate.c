@@ -132,7 +132,9 @@ static struct value subscript_ad(struct evaluator *evaluator, const struct neste
         !scope_find_own(evaluator, ad, name_intern(name)->key, &found)) {
         return UNDEFINED_VALUE;
     }
-    return found.term ? evaluate_contained(evaluator, found.term, ad, ad) : found.value;
+    return found.term
+               ? scope_detach(evaluator, evaluate_contained(evaluator, found.term, ad, ad), true)
+               : found.value;
 }
 
 OUT_OF_LINE static struct value evaluate_subscript(struct evaluator *evaluator,

@@ -222,26 +222,39 @@ bool expression_is_volatile(const struct expression *expression)
     return expression->is_volatile;
 }
 
-/* The first call that can only give `error`, or NULL. */
-static const struct term *find_bad_call(const struct term *term)
+static bool is_bad_call(const struct term *term)
 {
-    if (term->kind == TERM_CALL && !builtin_accepts(term->builtin, term->count)) {
-        return term;
+    return term->kind == TERM_CALL && !builtin_accepts(term->builtin, term->count);
+}
+
+static bool is_quoted_name(const struct term *term)
+{
+    return term->is_quoted;
+}
+
+static const struct term *find_first(const struct term *term, bool (*test)(const struct term *))
+{
+    const struct term *found = test(term) ? term : NULL;
+    for (size_t i = 0; i < term->count && !found; i++) {
+        found = find_first(&term->children[i], test);
     }
-    const struct term *bad = NULL;
-    for (size_t i = 0; i < term->count && !bad; i++) {
-        bad = find_bad_call(&term->children[i]);
-    }
-    return bad;
+    return found;
 }
 
 void expression_warn(const struct expression *expression, struct location start,
                      struct warnings *warnings)
 {
     struct error warning;
-    const struct term *call = find_bad_call(&expression->root);
+    const struct term *call = find_first(&expression->root, is_bad_call);
     if (call) {
         builtin_describe_bad_call(call, start, &warning);
+        warnings_add(warnings, &warning);
+    }
+    const struct term *quoted = find_first(&expression->root, is_quoted_name);
+    if (quoted) {
+        error_set(&warning, start, "'%.60s' in single quotes names an attribute",
+                  quoted->name->text);
+        error_set_remedy(&warning, "If you mean a string, use double quotes.");
         warnings_add(warnings, &warning);
     }
     if (expression->ignored) {

@@ -37,7 +37,7 @@ struct reference {
 const struct reference *expression_references(const struct expression *expression, size_t *count);
 
 /* Warns of what HTCondor accepts but the writer cannot have meant: a function that does not exist,
- * or text that is ignored. `start` is as for expression_parse. */
+ * a string in single quotes, or text that is ignored. `start` is as for expression_parse. */
 void expression_warn(const struct expression *expression, struct location start,
                      struct warnings *warnings);
 

@@ -38,13 +38,11 @@ static const char *skip_blanks_and_comments(const char *at)
 /* HTCondor refuses octal and hexadecimal, but overlooks them behind a minus sign. */
 static void read_integer(struct token *token, const char *digits)
 {
-    size_t length = strspn(digits, DIGITS);
+    size_t length = (size_t)(token->end - digits);
     bool is_negative = digits != token->start;
-    token->end = digits + length;
-    if (length == 1 && digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x') {
-        token->end += 1 + strspn(digits + 2, DIGITS "abcdefABCDEF");
-        if (!is_negative || token->end == digits + 2) {
-            reject(token, "a number cannot be hexadecimal", "Write it in decimal.");
+    if (length > strspn(digits, DIGITS)) {
+        if (!is_negative) {
+            reject(token, "a whole number cannot be hexadecimal", "Write it in decimal.");
         }
     } else if (length > 1 && digits[0] == '0' &&
                (!is_negative || strspn(digits, "01234567") < length)) {
@@ -58,9 +56,12 @@ static void read_integer(struct token *token, const char *digits)
 static void read_number(struct token *token)
 {
     const char *digits = token->start + (token->start[0] == '-');
-    const char *at = digits + strspn(digits, DIGITS);
+    bool is_hexadecimal = strncasecmp(digits, "0x", 2) == 0 && isxdigit((unsigned char)digits[2]);
+    const char *at = is_hexadecimal ? digits + 2 + strspn(digits + 2, DIGITS "abcdefABCDEF")
+                                    : digits + strspn(digits, DIGITS);
     token->kind = TOKEN_LITERAL;
     if (*at != '.' && *at != 'e' && *at != 'E') {
+        token->end = at;
         read_integer(token, digits);
         return;
     }

@@ -141,7 +141,9 @@ static bool parse_name_or_call(struct parser *parser)
     const struct name *name = parser->previous.name;
     const char *start = parser->previous.start;
     if (!accept(parser, '(')) {
-        return reduce(parser, TERM_NAME, name, 0);
+        reduce(parser, TERM_NAME, name, 0);
+        ARRAY_LAST(parser->stack).is_quoted = start[0] == '\'';
+        return true;
     }
     if (!parse_items(parser, name)) {
         return false;

@@ -14,6 +14,8 @@ struct pattern {
     char *source;
     uint32_t options;
     pcre2_code *code; /* NULL if the source is malformed. */
+    size_t size;      /* Of the code. */
+    bool counts_steps;
     UT_hash_handle hh;
 };
 
@@ -44,7 +46,7 @@ static struct pattern_cache *create_cache(struct evaluator *evaluator)
     if (!cache->limits || !cache->match) {
         memory_exhausted();
     }
-    pcre2_set_match_limit(cache->limits, MOST_BACKTRACKS);
+
     pcre2_set_heap_limit(cache->limits, MOST_HEAP_KIB);
     pcre2_set_callout(cache->limits, count_steps, cache);
     return cache;
@@ -74,18 +76,26 @@ static uint32_t read_options(const char *letters)
            (strchr(letters, 's') ? PCRE2_DOTALL : 0) | (strchr(letters, 'x') ? PCRE2_EXTENDED : 0);
 }
 
-static pcre2_code *compile(const char *source, uint32_t options)
+static pcre2_code *compile_source(const char *source, uint32_t options)
 {
     int code = 0;
     size_t offset = 0;
-    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED,
-                                         options | PCRE2_AUTO_CALLOUT, &code, &offset, NULL);
-    if (!compiled && code == PCRE2_ERROR_PATTERN_TOO_LARGE) {
+    return pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &code, &offset, NULL);
+}
+
+static void compile(struct pattern *pattern, uint32_t options)
+{
+    pcre2_code_free(pattern->code);
+    pattern->options = options;
+    pattern->code = compile_source(pattern->source, options | PCRE2_AUTO_CALLOUT);
+    pattern->counts_steps = pattern->code != NULL;
+    if (!pattern->code) {
         /* A list of hundreds of hosts fits only without the calls that count steps. */
-        compiled =
-            pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &code, &offset, NULL);
+        pattern->code = compile_source(pattern->source, options);
     }
-    return compiled;
+    if (pattern->code) {
+        pcre2_pattern_info(pattern->code, PCRE2_INFO_SIZE, &pattern->size);
+    }
 }
 
 struct pattern *pattern_compile(struct evaluator *evaluator, const char *source,
@@ -112,20 +122,21 @@ struct pattern *pattern_compile(struct evaluator *evaluator, const char *source,
         HASH_ADD_KEYPTR(hh, cache->patterns, pattern->source, length, pattern);
     }
     if (pattern->options != wanted) {
-        pcre2_code_free(pattern->code);
-        pattern->code = compile(source, wanted);
-        pattern->options = wanted;
+        compile(pattern, wanted);
     }
-    return pattern->code ? pattern : NULL;
+    return pattern->code && evaluator_spend(evaluator, pattern->size / 4) ? pattern : NULL;
 }
 
 int pattern_search(struct pattern *pattern, const char *subject, size_t length, size_t start,
                    uint32_t match_options)
 {
     struct pattern_cache *cache = pattern->cache;
-    if (!evaluator_spend(cache->evaluator, 8)) {
+    /* Without a count, assume a scan from each place, and share the limit among the places. */
+    if (!evaluator_spend(cache->evaluator, 8 + (pattern->counts_steps ? 0 : length * length))) {
         return PCRE2_ERROR_CALLOUT;
     }
+    pcre2_set_match_limit(cache->limits,
+                          MOST_BACKTRACKS / (pattern->counts_steps ? 1 : 1 + length / 64));
     cache->last_position = start;
     int groups = pcre2_match(pattern->code, (PCRE2_SPTR)subject, length, start, match_options,
                              cache->match, cache->limits);

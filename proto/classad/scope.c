@@ -85,8 +85,7 @@ struct value definition_evaluate(struct evaluator *evaluator, const struct defin
                : definition->value;
 }
 
-/* What is selected from a list's items is a copy that no longer sees the ads around it. */
-static struct value detach(struct evaluator *evaluator, struct value value)
+struct value scope_detach(struct evaluator *evaluator, struct value value, bool from_function)
 {
     static const struct nested_ad nowhere;
     if (value.type == VALUE_CLASSAD) {
@@ -94,8 +93,8 @@ static struct value detach(struct evaluator *evaluator, struct value value)
                                                           .record = value.classad->record});
     }
     if (value.type == VALUE_LIST) {
-        return evaluator_list(
-            evaluator, (struct list){value.list->items, value.list->count, .home = &nowhere});
+        return evaluator_list(evaluator, (struct list){value.list->items, value.list->count,
+                                                       &nowhere, from_function});
     }
     return value;
 }
@@ -114,7 +113,7 @@ static struct value select_from_each(struct evaluator *evaluator, const struct l
     for (size_t i = 0; i < list->count && !evaluator->failure; i++) {
         struct definition found;
         select_from(evaluator, evaluate_item(evaluator, list, i), selection, &found);
-        ARRAY_PUSH(results, detach(evaluator, definition_evaluate(evaluator, &found)));
+        ARRAY_PUSH(results, scope_detach(evaluator, definition_evaluate(evaluator, &found), false));
     }
     evaluator_leave(evaluator, selection);
     return evaluator_take_list(evaluator, &results, false);

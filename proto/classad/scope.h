@@ -21,6 +21,10 @@ bool scope_find(struct evaluator *evaluator, const struct nested_ad *scope,
 bool scope_resolve(struct evaluator *evaluator, const struct term *reference,
                    struct definition *found);
 
+/* A list or an ad as a copy that no longer sees the ads around it; any other value as it is.
+ * HTCondor makes such copies for `list.name` and `ad["name"]`. */
+struct value scope_detach(struct evaluator *evaluator, struct value value, bool from_function);
+
 const struct nested_ad *scope_root(const struct evaluator *evaluator);
 struct value definition_evaluate(struct evaluator *evaluator, const struct definition *definition);
 

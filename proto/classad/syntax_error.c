@@ -40,8 +40,9 @@ static const char *remedy_for_name(const struct token *previous, const struct to
     if (previous->kind == TOKEN_NAME && strcasecmp(previous->name->text, "not") == 0) {
         return "Write ! for `not`.";
     }
-    if (previous->kind == TOKEN_LITERAL && value_is_number(previous->literal) &&
-        previous->end == token->start) {
+    bool is_unit = previous->end == token->start ||
+                   (strchr("KMGTkmgt", token->start[0]) && token->end - token->start <= 3);
+    if (previous->kind == TOKEN_LITERAL && value_is_number(previous->literal) && is_unit) {
         return "A number in an expression takes no unit: multiply it out, as in 4 * 1024.";
     }
     return "Put an operator in between, or put a string in double quotes.";
@@ -57,7 +58,7 @@ static const char *remedy_for(const struct token *previous, const struct token *
                                                             : "To compare, write == or =?=.";
     case TOKEN_END:
         return previous->kind == TOKEN_OPERATOR ? "Finish the expression, or remove the operator."
-                                                : "Check that nothing is missing from its end.";
+                                                : "Look for a bracket or a `? :` left open.";
     case ')':
     case ']':
     case '}':
