@@ -21,7 +21,7 @@ struct host_setup {
 };
 
 struct scenario_host {
-    const char *name;    /* Interned, like every string in a scenario. */
+    const char *name;    /* Interned, like every string here but a source's text. */
     const char *pattern; /* The `name` of its entry, before ranges were expanded. */
     struct location where;
     size_t realm;
@@ -39,7 +39,8 @@ struct scenario_host {
 
 struct scenario_batch {
     struct location where;
-    size_t schedd; /* Index into hosts. */
+    struct source description; /* Its `submit` block or its `submit_file`. */
+    size_t schedd;             /* Index into hosts. */
     const char *owner;
     vtime_us shortest_runtime_us;
     vtime_us longest_runtime_us;
@@ -72,7 +73,8 @@ struct scenario_event {
 };
 
 struct scenario {
-    const char *name; /* The file, or the shipped name. */
+    const char *name;     /* The file, or the shipped name. */
+    struct source source; /* Its own text, which every location in its file refers to. */
     const char *title;
     uint64_t seed;
     vtime_us until_us;  /* VTIME_NEVER if not given. */
@@ -88,14 +90,16 @@ struct scenario {
     struct warnings warnings;
     struct environment environment;
     struct host_index *host_index;
+    struct arena storage; /* Of the sources' text. */
 };
 
-/* `name` is a file or, if there is no such file, a shipped scenario. Returns NULL on failure. */
+/* `name` is a file or, if there is no such file, a shipped scenario. `overrides` may be NULL.
+ * Returns NULL on failure. */
 struct scenario *scenario_load(const char *name, const struct scenario_overrides *overrides,
                                struct error *error);
 void scenario_destroy(struct scenario *scenario);
 
 /* Finds the host that an address in a knob names (see nodes/knob/address.h), in constant time.
- * NULL if there is none. */
+ * NULL if there is none, or if a name without a domain fits several. */
 const struct scenario_host *scenario_find_host(const struct scenario *scenario,
                                                const char *address);
