@@ -216,7 +216,7 @@ const struct command jobs_command = {
     .operands = "FILE",
     .fewest_operands = 1,
     .most_operands = 1,
-    .summary = "Prints the job ads that a submit file makes",
+    .summary = "Print the job ads that a submit file makes",
     .examples = "  flocksim jobs analysis.sub\n"
                 "  flocksim jobs analysis.sub --config /etc/condor/config.d\n"
                 "  flocksim jobs analysis.sub --json\n",

@@ -115,6 +115,6 @@ struct value draft_value(struct draft *draft, const char *attribute);
 bool draft_is_true(struct draft *draft, const char *attribute);
 /* NULL unless it is a string. The copy lasts as long as the layer is in hand. */
 const char *draft_string(struct draft *draft, const char *attribute);
-/* The setting, without its text, that last gave the attribute a value; `fallback` names it if
- * there is none. */
+/* The setting, without its text, that last gave the attribute a value; if there is none, a default
+ * called `fallback`. */
 struct setting draft_cause(const struct draft *draft, const char *attribute, const char *fallback);

@@ -57,7 +57,8 @@ static void depend_on(dependencies *needs, size_t position)
 struct setting draft_macro(struct draft *draft, size_t position)
 {
     const struct macro *macro = &draft->description->table.macros.items[position];
-    struct setting setting = {.name = macro->name->text, .origin = {ORIGIN_FILE, macro->where}};
+    struct setting setting = {.name = macro->name->text,
+                              .origin = {.kind = ORIGIN_FILE, .where = macro->where}};
     const struct expansion *expansion =
         draft->failed ? NULL : description_expand(draft->description, position, draft->error);
     if (!expansion) {

@@ -178,7 +178,8 @@ static void match_files(struct queue *queue, struct draft *draft)
 static const char *take_field(const struct table_format *format, const char *text, bool last,
                               struct text *value)
 {
-    const char separators[] = {' ', '\t', format->separator ? format->separator : ',', '\0'};
+    const char separators[] = {' ', '\t', (char)(format->separator ? format->separator : ','),
+                               '\0'};
     const char *in_force = separators + (format->blanks_separate || !format->separator ? 0 : 2);
     text += format->trimmed ? strspn(text, " \t") : 0;
     size_t length = last ? strlen(text) : strcspn(text, in_force);
@@ -200,7 +201,8 @@ static void read_header(struct queue *queue, struct draft *draft)
                    row);
         return;
     }
-    struct setting header = {.origin = {ORIGIN_FILE, queue->items.items[row].where}};
+    struct setting header = {
+        .origin = {.kind = ORIGIN_FILE, .where = queue->items.items[row].where}};
     struct text name = {0};
     queue->variables.count = 0;
     for (const char *next = queue->items.items[row].text; *next;) {

@@ -192,7 +192,8 @@ static const char *read_qualifiers(struct queue *queue, struct draft *draft, con
 void queue_parse(struct queue *queue, struct draft *draft, const char *arguments,
                  struct location where)
 {
-    queue->statement = (struct setting){.name = "queue", .origin = {ORIGIN_FILE, where}};
+    queue->statement =
+        (struct setting){.name = "queue", .origin = {.kind = ORIGIN_FILE, .where = where}};
     queue->slice = (struct slice){0, INT64_MAX, 1};
     queue->format = STANDARD_FORMAT;
     struct text expanded = {0};

@@ -52,7 +52,9 @@ static void set_amount(struct draft *draft, const char *attribute, struct settin
                        int64_t unit)
 {
     struct size size;
-    if (unit && amount.text && read_size(amount.text, unit, &size)) {
+    bool may_list = has_prefix(attribute, "Request"); /* The sizes for later tries. */
+    if (unit && amount.text && read_size(amount.text, unit, &size) &&
+        (may_list || !size.has_more)) {
         draft_set_from(draft, attribute, INTEGER_VALUE(size.amount), amount);
         if (!size.has_unit) {
             check_unit(draft, amount);

@@ -135,6 +135,11 @@ static void warn_of_macro(struct warnings *warnings, const struct macro *macro)
             return;
         }
     }
+    if (has_prefix(name, "SUBMIT.")) {
+        warnings_format(warnings, macro->where,
+                        "%s is ignored here, though not by HTCondor; leave out the prefix", name);
+        return;
+    }
     struct suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(PLACEMENT_COMMANDS); i++) {
         suggestion_offer(&suggestion, PLACEMENT_COMMANDS[i]);

@@ -92,6 +92,7 @@ static void likely_slips_earn_warnings(void **state)
     static const struct message MESSAGES[] = {
         {"requst_memory = 4G\nqueue", "2:17", "did you mean request_memory?"},
         {"request_gpu = 1\nqueue", "2:15", "did you mean request_gpus?"},
+        {"SUBMIT.rank = 1\nqueue", "2:15", "leave out the prefix"},
         {"flock_to = cm\nqueue", "2:12", "+FlockTo"},
         {"gpus_minimum_memory = 4G\nqueue", "2:23", "without request_gpus"},
         {"queue\nrank = Mips", "3:8", "no job is queued after it"},
