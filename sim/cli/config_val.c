@@ -123,6 +123,9 @@ static void explain_undefined(const struct answer *answer)
         text_format(&out, "\n  The daemon then uses %s.", daemon_default(answer));
     } else if (!answer->knob && nearest_knob(answer->name)) {
         text_format(&out, "\n  Did you mean %s?", nearest_knob(answer->name));
+    } else if (!answer->knob) {
+        text_append(&out,
+                    "\n  flocksim lacks the defaults of parts that place no jobs, such as DAGMan.");
     }
     fprintf(stderr, "%s\n", text_string(&out));
     text_free(&out);

@@ -20,22 +20,33 @@ static bool is_scalar(const struct knob *knob)
     return knob->type == KNOB_INTEGER || knob->type == KNOB_REAL || knob->type == KNOB_BOOLEAN;
 }
 
-/* The place to blame: where the knob was set or, for a default, a macro that went into it. */
-static struct location blame(struct gathering *gathering, const struct name *name)
+/* Who is to answer for a bad value. */
+struct blame {
+    struct location where;    /* Where the knob was set or, for a default, a macro behind it. */
+    const struct name *unset; /* The first macro that it refers to and that has no value. */
+};
+
+static struct blame blame(struct gathering *gathering, const struct name *name)
 {
-    struct location where = lens_place(&gathering->lens, name);
+    struct lens *lens = &gathering->lens;
+    struct blame found = {.where = lens_place(lens, name)};
     struct macro_uses uses = {0};
     struct text scratch = {0};
     struct error ignored;
-    gathering->lens.scope.uses = &uses;
-    lens_value(&gathering->lens, name->text, &scratch, &ignored);
-    gathering->lens.scope.uses = NULL;
-    for (size_t index = 0; !where.file && index < uses.names.count; index++) {
-        where = lens_place(&gathering->lens, uses.names.items[index]);
+    lens->scope.uses = &uses;
+    lens_value(lens, name->text, &scratch, &ignored);
+    lens->scope.uses = NULL;
+    ARRAY_EACH (used, uses.names) {
+        if (!found.where.file) {
+            found.where = lens_place(lens, *used);
+        }
+        if (!found.unset && !macro_lookup(&lens->scope, (*used)->text)) {
+            found.unset = *used;
+        }
     }
     ARRAY_FREE(uses.names);
     text_free(&scratch);
-    return where;
+    return found;
 }
 
 static bool check_expression(struct gathering *gathering, const struct name *name, const char *text,
@@ -45,12 +56,12 @@ static bool check_expression(struct gathering *gathering, const struct name *nam
         return true;
     }
     const struct macro *macro = macro_definition(&gathering->lens.scope, name);
-    struct location where = blame(gathering, name);
-    expression_parse(text, where, error);
+    struct blame culprit = blame(gathering, name);
+    expression_parse(text, culprit.where, error);
     if (macro && macro->verbatim && strcmp(macro->value, text) == 0) {
         error_prefix(error, "in %s: ", name->text);
     } else {
-        error->where = where; /* Columns of the expanded text mean nothing in the file. */
+        error->where = culprit.where; /* Columns of the expanded text mean nothing in the file. */
         error_prefix(error, "in %s, which expands to '%.200s': ", name->text, text);
     }
     if (strchr(text, '#')) {
@@ -58,6 +69,9 @@ static bool check_expression(struct gathering *gathering, const struct name *nam
     } else if (strstr(text, "$(")) {
         error_set_remedy(error, "HTCondor leaves $(NAME:default) unexpanded if the default holds "
                                 "quotes or operators. Put the default in a macro of its own.");
+    } else if (culprit.unset) {
+        error_set_remedy(error, "$(%s) is not set anywhere, so it expands to nothing.",
+                         culprit.unset->text);
     }
     return false;
 }
@@ -70,7 +84,7 @@ static bool check_scalar(struct gathering *gathering, const struct name *name,
     struct error *error = gathering->error;
     struct value value = knob_value(knob->type, text);
     if (value.type == VALUE_ERROR) {
-        error_set(error, blame(gathering, name), "%s must be %s, not '%s'", name->text,
+        error_set(error, blame(gathering, name).where, "%s must be %s, not '%s'", name->text,
                   WANTED[knob->type], text);
         error_set_remedy(error, "Write %s, and put any comment on a line of its own.",
                          knob->type == KNOB_BOOLEAN ? "true or false" : "it without a unit");
@@ -84,7 +98,7 @@ static bool check_scalar(struct gathering *gathering, const struct name *name,
     if (number >= lowest && number <= highest) {
         return true;
     }
-    error_set(error, blame(gathering, name), "%s is out of range: '%s'", name->text, text);
+    error_set(error, blame(gathering, name).where, "%s is out of range: '%s'", name->text, text);
     error_set_remedy(error, "Make it %s %.10g.", number < lowest ? "at least" : "at most",
                      number < lowest ? lowest : highest);
     return false;

@@ -178,6 +178,7 @@ static void only_the_daemon_that_reads_a_bad_value_refuses_it(void **state)
         {DAEMON_STARTD, "\nSTART = Cpus > > 1\n", "f:2:16: error: in START:"},
         {DAEMON_STARTD, "A = 1 +\nSTART = ($(A))\n",
          "f:2:9: error: in START, which expands to '(1 +)'"},
+        {DAEMON_STARTD, "START = $(CpuIdle) && true\n", "$(CpuIdle) is not set anywhere"},
         {DAEMON_STARTD, "START = true # always\n", "only at the start of a line"},
         {DAEMON_STARTD, "SLOT_TYPE_2_START = (\n", "error: in SLOT_TYPE_2_START"},
         {DAEMON_STARTD, "A = $INT(x)\nSTARTD_ATTRS = A\n", "f:1:5: error: $INT(x)"},
