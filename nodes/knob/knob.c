@@ -69,7 +69,7 @@ const struct knob *knob_find(const struct name *name)
  * takes all but the pattern's tail. */
 static const char *after_pattern(const char *pattern, const char *name)
 {
-    for (; *pattern; pattern++) {
+    for (; name && *pattern; pattern++) {
         size_t length = tolower((unsigned char)*pattern) == tolower((unsigned char)*name);
         if (*pattern == '#') {
             length = strspn(name, "0123456789");
@@ -77,10 +77,7 @@ static const char *after_pattern(const char *pattern, const char *name)
             size_t tail = strlen(pattern + 1);
             length = strlen(name) > tail ? strlen(name) - tail : 0;
         }
-        if (length == 0) {
-            return NULL;
-        }
-        name += length;
+        name = length ? name + length : NULL;
     }
     return name;
 }

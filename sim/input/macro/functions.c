@@ -1,130 +1,31 @@
 /* The macro functions. An argument is mostly a macro's name, and stands for itself if there is no
  * such macro. The arguments end at the first closing parenthesis, wherever that is. */
-#include "proto/classad/evaluate.h"
 #include "proto/classad/unparse.h"
-#include "sim/input/macro/expansion.h"
+#include "sim/input/macro/call.h"
 #include "sim/input/macro/format.h"
 
 #include <inttypes.h>
 
-struct call {
-    struct expansion *expansion;
-    const struct macro_reference *reference;
-    const char *usage;
-    char *arguments;             /* A copy, to cut up. */
-    struct text value;           /* The argument last expanded. */
-    struct evaluator *evaluator; /* Made when first needed. */
-    const struct expression *expression;
-    struct text *out;
-};
-
-static bool refuse(struct call *call, const char *problem)
+static bool print(struct macro_call *call, const char *format, struct value value)
 {
-    const char *usage = call->usage;
-    if (memchr(call->reference->body.start, '(', call->reference->body.length)) {
-        usage = "A function's arguments end at the first ')'. Put the expression in a macro of its "
-                "own, and give that macro's name.";
-    }
-    return expansion_fail(call->expansion, usage, "%.*s: %s", SPAN_FORMAT(call->reference->whole),
-                          problem);
+    return format_value(format, value, call->out) ||
+           call_refuse(call, "the format does not suit it");
 }
 
-static bool refuse_value(struct call *call, const char *wanted)
-{
-    struct text problem = {0};
-    text_format(&problem, "'%s' is not %s", text_string(&call->value), wanted);
-    refuse(call, text_string(&problem));
-    text_free(&problem);
-    return false;
-}
-
-/* Ends `text` at the first `separator`, and returns what follows; NULL if there is none. */
-static char *cut_at(char *text, char separator)
-{
-    char *found = text ? strchr(text, separator) : NULL;
-    if (found) {
-        *found++ = '\0';
-    }
-    return found;
-}
-
-static bool load(struct call *call, const char *argument)
-{
-    text_truncate(&call->value, 0);
-    return expand_argument(call->expansion, argument, &call->value);
-}
-
-static uint64_t draw(struct call *call, uint64_t bound)
-{
-    const struct macro_scope *scope = call->expansion->scope;
-    if (scope->uses) {
-        scope->uses->chance = true;
-    }
-    return scope->random ? random_below(scope->random, bound) : 0;
-}
-
-/* Evaluates the loaded argument. False if it is not an expression. */
-static bool evaluate_loaded(struct call *call, struct value *result)
-{
-    struct error ignored;
-    expression_release(call->expression);
-    call->expression = expression_parse(text_string(&call->value), NOWHERE, &ignored);
-    if (!call->expression) {
-        return false;
-    }
-    if (!call->evaluator) {
-        bool by_chance = expression_is_volatile(call->expression);
-        call->evaluator = evaluator_create(by_chance ? draw(call, UINT64_MAX) : 0);
-        evaluator_set_time(call->evaluator, call->expansion->scope->unix_time);
-    }
-    *result = evaluate(call->evaluator, call->expression, NULL, NULL);
-    return true;
-}
-
-/* `type` is integer or real. A literal is read as C would, so 010 is ten and 1. is one. */
-static bool load_number(struct call *call, const char *argument, enum value_type type,
-                        struct value *number)
-{
-    if (!load(call, argument)) {
-        return false;
-    }
-    const char *text = text_string(&call->value);
-    char *end = NULL;
-    *number = type == VALUE_INTEGER ? INTEGER_VALUE(strtoll(text, &end, 10))
-                                    : REAL_VALUE(strtod(text, &end));
-    if (end > text && !*skip_blanks(end)) {
-        return true;
-    }
-    struct value result;
-    if (!evaluate_loaded(call, &result) ||
-        (result.type != VALUE_INTEGER && result.type != VALUE_REAL &&
-         result.type != VALUE_BOOLEAN)) {
-        return refuse_value(call, "a number");
-    }
-    *number = type == VALUE_INTEGER ? INTEGER_VALUE(value_to_integer(result, 0))
-                                    : REAL_VALUE(value_to_real(result, 0));
-    return true;
-}
-
-static bool print(struct call *call, const char *format, struct value value)
-{
-    return format_value(format, value, call->out) || refuse(call, "the format does not suit it");
-}
-
-static bool call_int(struct call *call)
+static bool function_int(struct macro_call *call)
 {
     const char *format = cut_at(call->arguments, ',');
     struct value number;
-    return load_number(call, call->arguments, VALUE_INTEGER, &number) &&
+    return call_load_number(call, call->arguments, VALUE_INTEGER, &number) &&
            print(call, format ? format : "%lld", number);
 }
 
-static bool call_real(struct call *call)
+static bool function_real(struct macro_call *call)
 {
     const char *format = cut_at(call->arguments, ',');
     size_t start = call->out->length;
     struct value number;
-    if (!load_number(call, call->arguments, VALUE_REAL, &number) ||
+    if (!call_load_number(call, call->arguments, VALUE_REAL, &number) ||
         !print(call, format ? format : "%.16G", number)) {
         return false;
     }
@@ -134,26 +35,26 @@ static bool call_real(struct call *call)
     return true;
 }
 
-static bool call_string(struct call *call)
+static bool function_string(struct macro_call *call)
 {
     const char *format = cut_at(call->arguments, ',');
-    if (!load(call, call->arguments)) {
+    if (!call_load(call, call->arguments)) {
         return false;
     }
     struct value result;
-    if (!evaluate_loaded(call, &result) || result.type != VALUE_STRING) {
+    if (!call_evaluate(call, &result) || result.type != VALUE_STRING) {
         result = STRING_VALUE(text_string(&call->value));
     }
     return print(call, format ? format : "%s", result);
 }
 
-static bool call_eval(struct call *call)
+static bool function_eval(struct macro_call *call)
 {
-    if (!load(call, call->arguments)) {
+    if (!call_load(call, call->arguments)) {
         return false;
     }
     struct value result;
-    if (!evaluate_loaded(call, &result)) {
+    if (!call_evaluate(call, &result)) {
         /* What is no expression comes through only if it had a macro in it. */
         const char *raw = macro_lookup(call->expansion->scope, call->arguments);
         result =
@@ -167,7 +68,7 @@ static bool call_eval(struct call *call)
     return true;
 }
 
-static bool call_env(struct call *call)
+static bool function_env(struct macro_call *call)
 {
     const char *otherwise = cut_at(call->arguments, ':');
     const char *value = otherwise ? otherwise : "UNDEFINED";
@@ -191,23 +92,23 @@ static size_t position_within(int64_t position, size_t length)
     return (uint64_t)position < length ? (size_t)position : length;
 }
 
-static bool call_substr(struct call *call)
+static bool function_substr(struct macro_call *call)
 {
     char *start_argument = cut_at(call->arguments, ',');
     const char *length_argument = cut_at(start_argument, ',');
     if (!start_argument) {
-        return refuse(call, "the start is missing");
+        return call_refuse(call, "the start is missing");
     }
     struct value start;
     struct value length = INTEGER_VALUE(INT64_MAX);
-    if (!load_number(call, start_argument, VALUE_INTEGER, &start) ||
-        (length_argument && !load_number(call, length_argument, VALUE_INTEGER, &length))) {
+    if (!call_load_number(call, start_argument, VALUE_INTEGER, &start) ||
+        (length_argument && !call_load_number(call, length_argument, VALUE_INTEGER, &length))) {
         return false;
     }
     if (!macro_lookup(call->expansion->scope, call->arguments)) {
         return true;
     }
-    if (!load(call, call->arguments)) {
+    if (!call_load(call, call->arguments)) {
         return false;
     }
     size_t offset = position_within(start.integer, call->value.length);
@@ -226,13 +127,13 @@ static struct span item_at(const char *list, const char *separators, uint64_t in
 }
 
 /* The macro that a list of one item names; NULL if there is none. */
-static const char *named_list(struct call *call, const char *list)
+static const char *named_list(struct macro_call *call, const char *list)
 {
     const char *name = count_items(list, ",") == 1 ? span_intern(item_at(list, ",", 0)) : NULL;
     return name && macro_lookup(call->expansion->scope, name) ? name : NULL;
 }
 
-static bool append_item(struct call *call, struct span item)
+static bool append_item(struct macro_call *call, struct span item)
 {
     text_append_bytes(call->out, item.start, item.length);
     return true;
@@ -240,28 +141,28 @@ static bool append_item(struct call *call, struct span item)
 
 static const char NO_SUCH_ITEM[] = "the list has no item at that index";
 
-static bool choose_from_macro(struct call *call, const char *argument, uint64_t index)
+static bool choose_from_macro(struct macro_call *call, const char *argument, uint64_t index)
 {
     const char *name = named_list(call, argument);
     if (!name) {
-        return refuse(call, "no macro has the name of the list");
+        return call_refuse(call, "no macro has the name of the list");
     }
-    if (!load(call, name)) {
+    if (!call_load(call, name)) {
         return false;
     }
     struct span item = item_at(text_string(&call->value), ",", index);
-    return item.length ? append_item(call, item) : refuse(call, NO_SUCH_ITEM);
+    return item.length ? append_item(call, item) : call_refuse(call, NO_SUCH_ITEM);
 }
 
-static bool call_choice(struct call *call)
+static bool function_choice(struct macro_call *call)
 {
     char *list = cut_at(call->arguments, ',');
     struct value index;
     if (!list) {
-        return refuse(call, "the list is missing");
+        return call_refuse(call, "the list is missing");
     }
-    if (!load_number(call, span_intern(span_trim(span_of(call->arguments))), VALUE_INTEGER,
-                     &index)) {
+    if (!call_load_number(call, span_intern(span_trim(span_of(call->arguments))), VALUE_INTEGER,
+                          &index)) {
         return false;
     }
     if (!strchr(list, ',') || count_items(list, ",") == 1) {
@@ -273,25 +174,25 @@ static bool call_choice(struct call *call)
     for (uint64_t passed = 0; item && passed < (uint64_t)index.integer; passed++) {
         item = strtok_r(NULL, ",", &rest);
     }
-    return item ? append_item(call, span_trim(span_of(item))) : refuse(call, NO_SUCH_ITEM);
+    return item ? append_item(call, span_trim(span_of(item))) : call_refuse(call, NO_SUCH_ITEM);
 }
 
-static bool call_random_choice(struct call *call)
+static bool function_random_choice(struct macro_call *call)
 {
     const char *name = named_list(call, call->arguments);
-    if (name && !load(call, name)) {
+    if (name && !call_load(call, name)) {
         return false;
     }
     const char *list = name ? text_string(&call->value) : call->arguments;
     const char *separators = name ? "," BLANKS : ",";
     size_t count = count_items(list, separators);
     if (count == 0) {
-        return refuse(call, "there is nothing to choose from");
+        return call_refuse(call, "there is nothing to choose from");
     }
-    return append_item(call, item_at(list, separators, draw(call, count)));
+    return append_item(call, item_at(list, separators, call_draw(call, count)));
 }
 
-static bool call_random_integer(struct call *call)
+static bool function_random_integer(struct macro_call *call)
 {
     int64_t numbers[] = {0, 0, 1}; /* Lowest, highest and step. */
     const char *rest = call->arguments;
@@ -300,22 +201,22 @@ static bool call_random_integer(struct call *call)
         char *end = NULL;
         numbers[count++] = strtoll(item.start, &end, 10);
         if (end == item.start) {
-            return refuse(call, "it takes whole numbers, written out");
+            return call_refuse(call, "it takes whole numbers, written out");
         }
     }
     if (count < 2 || numbers[0] > numbers[1] || numbers[2] < 1) {
-        return refuse(call, "no number lies in that range");
+        return call_refuse(call, "no number lies in that range");
     }
     uint64_t step = (uint64_t)numbers[2];
     uint64_t steps = ((uint64_t)numbers[1] - (uint64_t)numbers[0]) / step;
     text_format(call->out, "%" PRId64,
-                (int64_t)((uint64_t)numbers[0] + draw(call, steps + 1) * step));
+                (int64_t)((uint64_t)numbers[0] + call_draw(call, steps + 1) * step));
     return true;
 }
 
-static bool append_part(struct call *call, struct span options, const char *suffix)
+static bool append_part(struct macro_call *call, struct span options, const char *suffix)
 {
-    if (!load(call, call->arguments)) {
+    if (!call_load(call, call->arguments)) {
         return false;
     }
     append_filename_part(text_string(&call->value), options, suffix, call->expansion->scope->folder,
@@ -323,41 +224,43 @@ static bool append_part(struct call *call, struct span options, const char *suff
     return true;
 }
 
-static bool call_filename(struct call *call)
+static bool function_filename(struct macro_call *call)
 {
     struct span name = call->reference->function;
     return append_part(call, (struct span){name.start + 1, name.length - 1}, NULL);
 }
 
-static bool call_basename(struct call *call)
+static bool function_basename(struct macro_call *call)
 {
     const char *suffix = cut_at(strrchr(call->arguments, ','), ',');
     return append_part(call, span_of("nx"), suffix ? skip_blanks(suffix) : NULL);
 }
 
-static bool call_dirname(struct call *call)
+static bool function_dirname(struct macro_call *call)
 {
     return append_part(call, span_of("p"), NULL);
 }
 
 static const struct function {
     const char *name; /* In capitals only. */
-    bool (*run)(struct call *call);
+    bool (*run)(struct macro_call *call);
     const char *usage;
 } FUNCTIONS[] = {
-    {"F", call_filename, ""},
-    {"BASENAME", call_basename, ""},
-    {"DIRNAME", call_dirname, ""},
-    {"ENV", call_env, ""},
-    {"EVAL", call_eval, ""},
-    {"INT", call_int, "Write $INT(NAME) or $INT(NAME,%d). In NAME, refer to other macros as $(X)."},
-    {"REAL", call_real,
+    {"F", function_filename, ""},
+    {"BASENAME", function_basename, ""},
+    {"DIRNAME", function_dirname, ""},
+    {"ENV", function_env, ""},
+    {"EVAL", function_eval, ""},
+    {"INT", function_int,
+     "Write $INT(NAME) or $INT(NAME,%d). In NAME, refer to other macros as $(X)."},
+    {"REAL", function_real,
      "Write $REAL(NAME) or $REAL(NAME,%.2f). In NAME, refer to other macros as $(X)."},
-    {"STRING", call_string, "Write $STRING(NAME) or $STRING(NAME,%s)."},
-    {"SUBSTR", call_substr, "Write $SUBSTR(NAME,START) or $SUBSTR(NAME,START,LENGTH)."},
-    {"CHOICE", call_choice, "Write $CHOICE(INDEX,A,B,...) or $CHOICE(INDEX,LIST). The first is 0."},
-    {"RANDOM_CHOICE", call_random_choice, "Write $RANDOM_CHOICE(A,B,...)."},
-    {"RANDOM_INTEGER", call_random_integer, "Write $RANDOM_INTEGER(LOWEST,HIGHEST[,STEP])."},
+    {"STRING", function_string, "Write $STRING(NAME) or $STRING(NAME,%s)."},
+    {"SUBSTR", function_substr, "Write $SUBSTR(NAME,START) or $SUBSTR(NAME,START,LENGTH)."},
+    {"CHOICE", function_choice,
+     "Write $CHOICE(INDEX,A,B,...) or $CHOICE(INDEX,LIST). The first is 0."},
+    {"RANDOM_CHOICE", function_random_choice, "Write $RANDOM_CHOICE(A,B,...)."},
+    {"RANDOM_INTEGER", function_random_integer, "Write $RANDOM_INTEGER(LOWEST,HIGHEST[,STEP])."},
 };
 
 static const struct function *find_function(struct span name)
@@ -383,11 +286,11 @@ bool call_macro_function(struct expansion *expansion, const struct macro_referen
     const struct function *function = find_function(reference->function);
     struct text arguments = {0};
     text_append_bytes(&arguments, reference->body.start, reference->body.length);
-    struct call call = {.expansion = expansion,
-                        .reference = reference,
-                        .usage = function->usage,
-                        .arguments = text_take(&arguments),
-                        .out = out};
+    struct macro_call call = {.expansion = expansion,
+                              .reference = reference,
+                              .usage = function->usage,
+                              .arguments = text_take(&arguments),
+                              .out = out};
     bool fine = function->run(&call);
     if (call.evaluator) {
         evaluator_destroy(call.evaluator);

@@ -161,11 +161,16 @@ static bool follow_submit_line(struct reading *reading, const struct statement *
         return assign(reading, statement);
     }
     const char *line = statement->name.start;
+    struct location where = reading_place(reading, line);
     char *copy = memory_copy_string(line);
-    bool fine =
-        reading->reader->other_line(reading->reader->context, copy, reading_place(reading, line),
-                                    &reading->lines, reading->error);
+    bool fine = reading->reader->other_line(reading->reader->context, copy, where, &reading->lines,
+                                            reading->error);
     free(copy);
+    if (fine && reading->ifs.count) { /* HTCondor forgets open branches at a queue statement. */
+        error_set(reading->error, where, "a queue statement cannot stand inside 'if'");
+        error_set_remedy(reading->error, "Set a count in the branches, and queue after 'endif'.");
+        return false;
+    }
     return fine;
 }
 

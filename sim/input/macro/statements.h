@@ -19,7 +19,8 @@ struct statement_reader {
     /* Setting this selects the submit dialect: `+Name = value` sets MY.Name, `-Name =` empties it,
      * and every other line that is not a statement above comes here, be it `queue` or a mistake.
      * `line` is a copy that is unexpanded and starts at `where`. The handler may take further lines
-     * from `lines`, expand in `scope` and change `table`. Returning false ends the reading. */
+     * from `lines`, expand in `scope` and change `table`. Returning false ends the reading; so does
+     * accepting a line inside an `if`. */
     bool (*other_line)(void *context, const char *line, struct location where,
                        struct line_reader *lines, struct error *error);
     void *context; /* For find_template and other_line. */

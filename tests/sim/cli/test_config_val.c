@@ -53,8 +53,7 @@ static void a_file_reads_the_same_however_it_was_saved(void **state)
     (void)state;
     static const char *const FORMS[] = {
         "A = caf\xc3\xa9\nB = $(A) \\\n  x\n",
-        "\xef\xbb\xbf"
-        "A = caf\xc3\xa9\r\nB = $(A) \\\r\n  x\r\n",
+        "\xef\xbb\xbf\tA = caf\xc3\xa9\r\nB = $(A) \\\r\n  x\r\n",
         "\ta\t=\tcaf\xc3\xa9\t\n  b = $(A) \\ \n\tx ",
     };
     for (size_t index = 0; index < COUNT_OF(FORMS); index++) {

@@ -261,6 +261,9 @@ static void submit_files_hand_over_other_lines_and_report_what_they_use(void **s
     assert_string_equal(text_string(&seen), "12:queue x in (a=1|item;");
     assert_int_equal(macro_find(&table, "my.a")->where.column, 10);
     assert_string_equal(macro_find(&table, "MY.C")->value, "");
+    source.text = "if true\nqueue\nitem\nendif\n";
+    assert_false(statements_read(&reader, &source, &error));
+    assert_contains(error.message, "cannot stand inside 'if'");
     scope.uses = &uses;
     assert_true(macro_expand(&scope, "$(MY.A) $(B)", NOWHERE, &seen, &error));
     assert_int_equal(uses.names.count, 3);
