@@ -71,7 +71,7 @@ static const struct term *follow_reference(struct evaluator *evaluator,
     return literal;
 }
 
-/* A nested ad has no fallback of its own. Here it borrows that of the side that holds it. */
+/* A nested ad has no fallback of its own. One directly inside a side borrows that side's. */
 static struct value evaluate_in_ad(struct evaluator *evaluator, const struct term *term,
                                    const struct nested_ad *home, struct value context)
 {
@@ -79,8 +79,8 @@ static struct value evaluate_in_ad(struct evaluator *evaluator, const struct ter
         return context.type == VALUE_UNDEFINED ? context : ERROR_VALUE;
     }
     struct nested_ad borrower = *context.classad;
-    for (const struct nested_ad *outer = borrower.parent; outer; outer = outer->parent) {
-        borrower.fallback = outer->fallback ? outer->fallback : borrower.fallback;
+    if (borrower.parent && borrower.parent->ad) {
+        borrower.fallback = borrower.parent->fallback;
     }
     return evaluate_contained(evaluator, term, evaluator_ad(evaluator, borrower).classad, home);
 }
@@ -94,7 +94,7 @@ static struct value evaluate_in_each(const struct call *call)
     const struct term *named = term_is_reference(term) ? follow_reference(evaluator, term) : NULL;
     if (named) {
         term = named;
-        home = evaluator->current;
+        home = attribute_home(named, evaluator->current);
     }
     struct value ads = evaluate_contained(evaluator, &call->term->children[1], evaluator->current,
                                           evaluator->home);
@@ -131,7 +131,8 @@ static bool find_unresolved_within(struct evaluator *evaluator, const struct ter
     }
     const struct nested_ad *outer_current = evaluator->current;
     const struct nested_ad *outer_home = evaluator->home;
-    evaluator->current = evaluator->home = scope;
+    evaluator->current = scope;
+    evaluator->home = attribute_home(term, scope);
     bool completed = find_unresolved(evaluator, term, names);
     evaluator->current = outer_current;
     evaluator->home = outer_home;

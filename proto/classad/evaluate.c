@@ -14,12 +14,11 @@ OUT_OF_LINE static struct value evaluate_reference(struct evaluator *evaluator,
 static struct value attribute_value(struct evaluator *evaluator, const struct attribute *attribute,
                                     const struct nested_ad *side)
 {
-    if (!attribute) {
-        return UNDEFINED_VALUE;
+    if (!attribute || !attribute->expression) {
+        return attribute ? attribute->value : UNDEFINED_VALUE;
     }
-    return attribute->expression
-               ? evaluate_within(evaluator, &attribute->expression->root, side, side)
-               : attribute->value;
+    const struct term *root = &attribute->expression->root;
+    return evaluate_within(evaluator, root, side, attribute_home(root, side));
 }
 
 /* This and evaluate_selection are short cuts, for the references that matches are made of. */
@@ -132,9 +131,11 @@ static struct value subscript_ad(struct evaluator *evaluator, const struct neste
         !scope_find_own(evaluator, ad, name_intern(name)->key, &found)) {
         return UNDEFINED_VALUE;
     }
-    return found.term
-               ? scope_detach(evaluator, evaluate_contained(evaluator, found.term, ad, ad), true)
-               : found.value;
+    return found.term ? scope_detach(evaluator,
+                                     evaluate_contained(evaluator, found.term, ad,
+                                                        attribute_home(found.term, ad)),
+                                     true)
+                      : found.value;
 }
 
 OUT_OF_LINE static struct value evaluate_subscript(struct evaluator *evaluator,

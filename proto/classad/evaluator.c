@@ -11,6 +11,8 @@ enum {
     MOST_STEPS = 20 * 1000 * 1000
 };
 
+const struct nested_ad no_home;
+
 struct evaluator *evaluator_create(uint64_t seed)
 {
     struct evaluator *evaluator = memory_allocate(1, sizeof *evaluator);
@@ -111,14 +113,11 @@ struct value evaluate_item(struct evaluator *evaluator, const struct list *list,
     return evaluate_within(evaluator, &list->items[index], evaluator->current, list->home);
 }
 
-struct value evaluate(struct evaluator *evaluator, const struct expression *expression,
-                      const struct ad *my, const struct ad *target)
+static void begin(struct evaluator *evaluator, const struct ad *my, const struct ad *target)
 {
     static const struct ad empty;
     evaluator->failure = NULL;
-    if (!expression) {
-        return UNDEFINED_VALUE;
-    }
+
     if (evaluator->scratch_is_used) {
         arena_reset(&evaluator->scratch);
         evaluator->scratch_is_used = false;
@@ -128,7 +127,15 @@ struct value evaluate(struct evaluator *evaluator, const struct expression *expr
     evaluator->my.parent = target ? &evaluator->match : NULL;
     evaluator->my.fallback = target ? &evaluator->target : NULL;
     evaluator->target.ad = target;
-    return evaluate_within(evaluator, &expression->root, &evaluator->my, &evaluator->my);
+}
+
+struct value evaluate(struct evaluator *evaluator, const struct expression *expression,
+                      const struct ad *my, const struct ad *target)
+{
+    begin(evaluator, my, target);
+    return expression
+               ? evaluate_within(evaluator, &expression->root, &evaluator->my, &evaluator->my)
+               : UNDEFINED_VALUE;
 }
 
 struct value evaluate_attribute(struct evaluator *evaluator, const struct name *name,
@@ -136,7 +143,10 @@ struct value evaluate_attribute(struct evaluator *evaluator, const struct name *
 {
     const struct attribute *attribute = layers_find(my, name->key);
     if (attribute && attribute->expression) {
-        return evaluate(evaluator, attribute->expression, my, target);
+        const struct term *root = &attribute->expression->root;
+        begin(evaluator, my, target);
+        return evaluate_within(evaluator, root, &evaluator->my,
+                               attribute_home(root, &evaluator->my));
     }
     evaluator->failure = NULL;
     return attribute ? attribute->value : UNDEFINED_VALUE;
@@ -200,7 +210,7 @@ static void spend_on_printing(struct evaluator *evaluator, struct value value)
 struct value evaluator_take_list(struct evaluator *evaluator, value_array *items,
                                  bool from_function)
 {
-    static const struct nested_ad nowhere;
+
     size_t count = evaluator->failure ? 0 : items->count;
     struct term *terms = evaluator_allocate(evaluator, count, sizeof *terms);
     for (size_t i = 0; i < count && !evaluator->failure; i++) {
@@ -208,5 +218,5 @@ struct value evaluator_take_list(struct evaluator *evaluator, value_array *items
         terms[i] = term_literal(items->items[i]);
     }
     ARRAY_FREE(*items);
-    return evaluator_list(evaluator, (struct list){terms, count, &nowhere, from_function});
+    return evaluator_list(evaluator, (struct list){terms, count, &no_home, from_function});
 }

@@ -24,6 +24,17 @@ struct evaluator {
     struct pattern_cache *patterns;
 };
 
+/* The home of a list that belongs to no ad. No name is defined there. */
+extern const struct nested_ad no_home;
+
+/* Daemons pool the operations and calls that ads hold (ENABLE_CLASSAD_CACHING), and a list or ad
+ * written inside a pooled one does not know its owner: `({Cpus})[0]` is undefined there. */
+static inline const struct nested_ad *attribute_home(const struct term *root,
+                                                     const struct nested_ad *owner)
+{
+    return root->is_pooled ? &no_home : owner;
+}
+
 /* Evaluates a part of the term in hand. */
 struct value evaluate_term(struct evaluator *evaluator, const struct term *term);
 /* Evaluates any other term, within the limits on depth and work. */

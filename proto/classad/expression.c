@@ -119,6 +119,8 @@ const struct expression *expression_parse(const char *text, struct location star
         return NULL;
     }
     expression->root = parse.root;
+    expression->root.is_pooled =
+        parse.root.kind != TERM_SELECTION && !strchr("[{", text[strspn(text, " \t")]);
     expression->source = arena_copy_string(&expression->storage, text);
     expression->ignored =
         text[parse.parsed_length] ? expression->source + parse.parsed_length : NULL;

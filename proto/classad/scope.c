@@ -40,7 +40,7 @@ static const struct nested_ad *ad_for_word(const struct evaluator *evaluator,
     case WORD_SELF:
         return scope;
     case WORD_PARENT:
-        return scope->parent;
+        return scope->parent == &no_home ? NULL : scope->parent;
     case WORD_ROOT:
         return scope_root(evaluator);
     case WORD_AD:
@@ -60,7 +60,8 @@ static const struct nested_ad *ad_for_word(const struct evaluator *evaluator,
 bool scope_find(struct evaluator *evaluator, const struct nested_ad *scope,
                 const struct term *reference, struct definition *found)
 {
-    do {
+    *found = (struct definition){.scope = scope};
+    for (; scope && scope != &no_home; scope = scope->parent) {
         if (scope_find_own(evaluator, scope, reference->key, found)) {
             return true;
         }
@@ -73,28 +74,27 @@ bool scope_find(struct evaluator *evaluator, const struct nested_ad *scope,
             found->value = (struct value){.type = VALUE_CLASSAD, .classad = named};
             return true;
         }
-        scope = scope->parent;
-    } while (scope);
+    }
     return false;
 }
 
 struct value definition_evaluate(struct evaluator *evaluator, const struct definition *definition)
 {
-    return definition->term
-               ? evaluate_within(evaluator, definition->term, definition->scope, definition->scope)
-               : definition->value;
+    return definition->term ? evaluate_within(evaluator, definition->term, definition->scope,
+                                              attribute_home(definition->term, definition->scope))
+                            : definition->value;
 }
 
 struct value scope_detach(struct evaluator *evaluator, struct value value, bool from_function)
 {
-    static const struct nested_ad nowhere;
+
     if (value.type == VALUE_CLASSAD) {
         return evaluator_ad(evaluator, (struct nested_ad){.ad = value.classad->ad,
                                                           .record = value.classad->record});
     }
     if (value.type == VALUE_LIST) {
         return evaluator_list(evaluator, (struct list){value.list->items, value.list->count,
-                                                       &nowhere, from_function});
+                                                       &no_home, from_function});
     }
     return value;
 }

@@ -55,6 +55,7 @@ struct term {
     uint32_t weight;   /* The steps that a walk takes, at most. */
     const struct name *name;
     uint32_t count; /* Of children. */
+    bool is_pooled; /* Only on the root of an expression; see attribute_home. */
     bool is_quoted; /* A name written in single quotes. */
     union {
         struct value literal;
