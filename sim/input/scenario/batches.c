@@ -7,6 +7,7 @@ enum {
     MOST_SUBMISSIONS = 200000
 };
 static const char DEFAULT_OWNER[] = "user";
+static const char RANGE_ADVICE[] = "Write a range as two durations with two dots: 10m..4h.";
 
 static const struct shape BATCH = {
     .noun = "a batch of jobs",
@@ -80,13 +81,13 @@ static bool read_runtime(const struct field *field, struct scenario_batch *batch
     const char *dots = strstr(text, "..");
     const char *shortest = dots ? name_intern_bytes(text, (size_t)(dots - text))->text : text;
     const char *longest = dots ? dots + strlen("..") : text;
-    if (longest[0] == '.' || !duration_parse(shortest, where, &batch->shortest_runtime_us, error) ||
+    if (longest[0] == '.') {
+        return REFUSE(error, where, RANGE_ADVICE, "\"%.80s\" is not a duration or a range", text);
+    }
+    if (!duration_parse(shortest, where, &batch->shortest_runtime_us, error) ||
         !duration_parse(longest, where, &batch->longest_runtime_us, error)) {
-        if (longest[0] == '.') {
-            error_set(error, where, "\"%.80s\" is not a duration or a range", text);
-        }
         if (dots || strchr(text + 1, '-')) {
-            error_set_remedy(error, "Write a range as two durations with two dots: 10m..4h.");
+            error_set_remedy(error, "%s", RANGE_ADVICE);
         }
         return false;
     }

@@ -18,23 +18,23 @@ static bool is_blank_line(const char *line)
     return !*line || *line == '\n' || *line == '\r';
 }
 
-/* Where the value's own first character, quote or `|` stands: past any anchor, tag or comment. */
-static struct location skip_properties(const struct document *document, const struct item *value)
+/* Moves `where` past any anchor, tag or comment, to the value's own first character, quote or `|`.
+ * Returns the text from there. */
+static const char *skip_properties(const struct document *document, const char *text,
+                                   struct location *where)
 {
-    struct location where = value->where;
-    const char *text = document_text_at(document, where);
     while (*text && strchr("&!# \t\r\n", *text)) {
         if (strchr("#\r\n", *text)) {
-            where.line++;
-            where.column = 1;
-            text = line_text(document, where.line);
+            where->line++;
+            where->column = 1;
+            text = line_text(document, where->line);
         } else {
             size_t length = strchr(BLANKS, *text) ? 1 : strcspn(text, " \t\r\n");
-            where.column += (int)length;
+            where->column += (int)length;
             text += length;
         }
     }
-    return where;
+    return text;
 }
 
 /* YAML strips the same indentation from every line, so one line that is not empty shows it. */
@@ -107,12 +107,10 @@ static bool check_folding(const struct document *document, const struct field *f
     return true;
 }
 
-static bool stands_verbatim(const struct document *document, const char *text,
-                            struct location start)
+static bool stands_verbatim(const char *text, const char *written)
 {
     size_t length = strcspn(text, "\n");
-    return !text[length + strspn(text + length, "\n")] &&
-           strncmp(document_text_at(document, start), text, length) == 0;
+    return !text[length + strspn(text + length, "\n")] && strncmp(written, text, length) == 0;
 }
 
 /* Folds and escapes leave the text with lines and columns that the file does not have. A location
@@ -140,16 +138,19 @@ bool block_read(const struct document *document, const struct field *field, stru
     if (value->kind == ITEM_NOTHING) {
         return true;
     }
-    struct location start = skip_properties(document, value);
+    struct location start = value->where;
+    const char *written = skip_properties(document, value->written, &start);
     if (value->style == STYLE_LITERAL || value->style == STYLE_FOLDED) {
         start = block_start(document, value, start);
-    } else if (value->style == STYLE_QUOTED) {
+        written = document_text_at(document, start);
+    } else if (value->style == STYLE_QUOTED && *written) {
         start.column++;
+        written++;
     }
     if (value->style == STYLE_LITERAL) {
         source->start = start;
         return true;
     }
-    source->start = stands_verbatim(document, value->text, start) ? start : pin(start);
+    source->start = stands_verbatim(value->text, written) ? start : pin(start);
     return check_folding(document, field, start, error);
 }

@@ -30,6 +30,7 @@ struct builder {
     yaml_parser_t parser;
     yaml_event_t event; /* The one to handle next. */
     struct anchor *anchors;
+    const struct item *last_text;
     size_t weight; /* Of everything so far. */
     int depth;
 };
@@ -49,19 +50,37 @@ static void index_lines(struct document *document, struct arena *arena)
     }
 }
 
+static bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* libyaml's columns count characters, not bytes. */
+static const char *skip_columns(const char *text, int count)
+{
+    for (; count > 0 && *text; count--) {
+        do {
+            text++;
+        } while (continues_character(*text));
+    }
+    return text;
+}
+
 const char *document_text_at(const struct document *document, struct location where)
 {
     if (where.line < 1 || (size_t)where.line > document->line_count) {
         return "";
     }
-    const char *text = document->lines[where.line - 1];
-    /* libyaml's columns count characters, not bytes. */
-    for (int column = 1; column < where.column && *text; column++) {
-        do {
-            text++;
-        } while (((unsigned char)*text & 0xc0) == 0x80);
-    }
-    return text;
+    return skip_columns(document->lines[where.line - 1], where.column - 1);
+}
+
+/* Counts on from the text before, since a generated file may be one long line. */
+static const char *find_written(const struct builder *builder, struct location where)
+{
+    const struct item *before = builder->last_text;
+    return before && before->where.line == where.line
+               ? skip_columns(before->written, where.column - before->where.column)
+               : document_text_at(builder->document, where);
 }
 
 static struct location place(const struct builder *builder, yaml_mark_t mark)
@@ -74,12 +93,19 @@ static bool refuse_bytes(const struct builder *builder)
 {
     const struct document *document = builder->document;
     const char *byte = document->source.text + builder->parser.problem_offset;
+    if (strstr(builder->parser.problem, "trailing")) { /* Back to the start of the character. */
+        do {
+            byte--;
+        } while (continues_character(*byte));
+    }
     size_t line = document->line_count;
     while (document->lines[line - 1] > byte) {
         line--;
     }
-    struct location where = {document->source.start.file, (int)line,
-                             (int)(byte - document->lines[line - 1]) + 1};
+    struct location where = {document->source.start.file, (int)line, 1};
+    for (const char *before = document->lines[line - 1]; before < byte; before++) {
+        where.column += !continues_character(*before);
+    }
     if (strstr(builder->parser.problem, "control")) {
         return REFUSE(builder->error, where, "Delete it.", "there is a control character here");
     }
@@ -164,6 +190,8 @@ static bool build_text(struct builder *builder, struct item *item)
     if (item->style != STYLE_PLAIN || !spells_nothing) {
         item->kind = ITEM_TEXT;
         item->text = arena_copy_string(builder->arena, text);
+        item->written = find_written(builder, item->where);
+        builder->last_text = item;
     }
     return add_weight(builder, length);
 }

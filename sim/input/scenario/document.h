@@ -33,6 +33,7 @@ struct item {
     struct location where;
     const char *text; /* Empty unless ITEM_TEXT. */
     enum text_style style;
+    const char *written; /* ITEM_TEXT: the document's text from `where` on. */
     struct location end; /* ITEM_TEXT: just past it. */
     struct {
         const struct field *items;

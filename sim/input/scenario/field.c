@@ -72,7 +72,7 @@ static bool refuse_key(const struct shape *shape, const struct field *field, con
                        struct error *error)
 {
     if (lists_key(shape->unmodelled, field->key)) {
-        return REFUSE(error, field->where, "Remove it: every run starts from an idle pool.",
+        return REFUSE(error, field->where, "Remove it to play the scenario without it.",
                       "flocksim does not model \"%s\"", field->key);
     }
     error_set(error, field->where, "unknown key \"%s\" in %s", field->key, shape->noun);

@@ -94,7 +94,8 @@ static bool add_terms(const struct measure *measure, const char *cursor, double 
     do {
         double number = 0;
         if (!take_number(&cursor, &number)) {
-            return FAIL(error, NOWHERE, "%s", *cursor == '-' ? ": it cannot be negative" : "");
+            return FAIL(error, NOWHERE, "%s",
+                        *cursor == '-' && !previous_worth ? ": it cannot be negative" : "");
         }
         int length = 0;
         while (isalpha((unsigned char)cursor[length])) {

@@ -17,7 +17,7 @@ static const int64_t DEFAULT_START_DATE = 1767571200; /* Monday 2026-01-05 00:00
 
 static const struct shape SCENARIO = {
     .noun = "a scenario",
-    .example = "see `flocksim show two-countries`.",
+    .example = "the one that `flocksim show two-countries` prints.",
     .required = "hosts",
     .optional = "format title until seed start_time config config_files env realms links "
                 "default_latency advertise_realm timing jobs events htcondor_version assumed",

@@ -211,7 +211,8 @@ static void check_local_files(struct check *check)
     static const char *const KNOBS[] = {"LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE"};
     for (size_t i = 0; i < COUNT_OF(KNOBS); i++) {
         struct origin origin = config_origin(check->config, NULL, KNOBS[i]);
-        if (origin.kind == ORIGIN_FILE) {
+        const char *paths = config_raw_value(check->config, NULL, KNOBS[i]);
+        if (origin.kind == ORIGIN_FILE && paths && paths[0]) {
             loader_warn(check->loader, origin.where, "List those files under `config_files`.",
                         "a scenario does not read what %s names", KNOBS[i]);
         }
