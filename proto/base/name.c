@@ -49,3 +49,15 @@ const char *string_intern(const char *text)
 {
     return name_intern(text)->text;
 }
+
+const char *string_format(const char *format, ...)
+{
+    struct text name = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&name, format, arguments);
+    va_end(arguments);
+    const char *interned = string_intern(text_string(&name));
+    text_free(&name);
+    return interned;
+}

@@ -1,6 +1,8 @@
 /* Interned names: of attributes, knobs, hosts and files. They last as long as the process. */
 #pragma once
 
+#include "proto/base/text.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +20,9 @@ __attribute__((returns_nonnull)) const struct name *name_intern_bytes(const char
 
 /* A lasting copy of `text`. Equal strings give the same pointer. */
 __attribute__((returns_nonnull)) const char *string_intern(const char *text);
+
+/* Likewise, for text made as printf makes it. */
+PRINTF_LIKE(1, 2) __attribute__((returns_nonnull)) const char *string_format(const char *format, ...);
 
 /* The name for a string literal, looked up only once per place of use. */
 #define NAME(literal)                                                                              \

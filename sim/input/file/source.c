@@ -16,11 +16,7 @@ const char *source_resolve_path(const char *folder, const char *path)
     if (!folder || path[0] == '/' || strcmp(folder, ".") == 0) {
         return string_intern(path);
     }
-    struct text joined = {0};
-    text_format(&joined, "%s/%s", folder, path);
-    const char *resolved = string_intern(text_string(&joined));
-    text_free(&joined);
-    return resolved;
+    return string_format("%s/%s", folder, path);
 }
 
 static const char *folder_of(const char *path)

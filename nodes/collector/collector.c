@@ -1,0 +1,144 @@
+#include "nodes/collector/collector.h"
+
+#include "nodes/collector/admission.h"
+#include "nodes/collector/store.h"
+
+enum {
+    TIMER_SWEEP
+};
+
+struct collector {
+    struct node node;
+    struct store stores[AD_KIND_COUNT];
+    const struct expression *requirements;
+    vtime_us lifetime_us;
+};
+
+static void accept_ad(struct collector *collector, Wire__AdKind kind, const Wire__Advert *advert,
+                      const struct ad *ad)
+{
+    struct node *node = &collector->node;
+    if (collector->requirements &&
+        !value_is_true(evaluate(node->evaluator, collector->requirements, NULL, ad))) {
+        return;
+    }
+    struct ad *stamped = ad_create(ad);
+    ad_set(stamped, NAME("LastHeardFrom"), INTEGER_VALUE(node_unix_time(node)));
+    store_put(&collector->stores[kind], advert, stamped);
+    ad_release(stamped);
+}
+
+static void deny(struct node *node, const struct node_input *input)
+{
+    const Wire__Update *update = input->mail->body;
+    const char **keys = memory_allocate(update->n_adverts, sizeof *keys);
+    for (size_t i = 0; i < update->n_adverts; i++) {
+        keys[i] = update->adverts[i]->key;
+    }
+    Wire__UpdateDenied denial = {WIRE_TYPE(update_denied), .flock_level = update->flock_level,
+                                 .n_keys = update->n_adverts, .keys = keys};
+    node_reply(node, input, PLAIN_MAIL(&denial));
+    free(keys);
+}
+
+static void on_update(struct node *node, const struct node_input *input)
+{
+    struct collector *collector = (struct collector *)node;
+    const Wire__Update *update = input->mail->body;
+    if (update->flock_level && !admits_flocking_from(node, input->peer.host)) {
+        deny(node, input);
+        return;
+    }
+    const struct ad *const *next_ad = input->mail->ads;
+    for (size_t i = 0; i < update->n_adverts; i++) {
+        if (update->adverts[i]->withdrawn) {
+            store_put(&collector->stores[update->kind], update->adverts[i], NULL);
+        } else {
+            accept_ad(collector, update->kind, update->adverts[i], *next_ad++);
+        }
+    }
+}
+
+/* A query does not check age: a dead daemon's ad is served until a sweep removes it. */
+static void on_query(struct node *node, const struct node_input *input)
+{
+    struct collector *collector = (struct collector *)node;
+    const Wire__Query *query = input->mail->body;
+    struct adverts adverts = {0};
+    Wire__TableAnswer tables[AD_KIND_COUNT];
+    Wire__TableAnswer *parts[AD_KIND_COUNT];
+    for (size_t i = 0; i < query->n_tables; i++) {
+        tables[i] = store_answer(&collector->stores[query->tables[i]->kind], query->tables[i],
+                                 node->evaluator, &adverts);
+        parts[i] = &tables[i];
+    }
+    size_t first_advert = 0;
+    for (size_t i = 0; i < query->n_tables; i++) {
+        tables[i].adverts = tables[i].n_adverts ? &adverts.list.items[first_advert] : NULL;
+        first_advert += tables[i].n_adverts;
+    }
+    Wire__Answer answer = {WIRE_TYPE(answer), .id = query->id, .n_tables = query->n_tables,
+                           .tables = parts};
+    node_reply(node, input, (struct mail){&answer, adverts.ads.items, adverts.ads.count});
+    adverts_free(&adverts);
+}
+
+static void on_sweep(struct node *node, const struct node_input *input)
+{
+    struct collector *collector = (struct collector *)node;
+    for (size_t kind = 0; kind < AD_KIND_COUNT; kind++) {
+        store_expire(&collector->stores[kind], node_unix_time(node),
+                     collector->lifetime_us / SECOND_US);
+    }
+    node_set_timer(node, TIMER_SWEEP, input->now_us + collector->lifetime_us);
+}
+
+static void configure(struct collector *collector)
+{
+    const struct ad *settings = collector->node.settings;
+    expression_release(collector->requirements);
+    collector->requirements = setting_expression(settings, "COLLECTOR_REQUIREMENTS");
+    collector->lifetime_us = vtime_later(setting_duration(settings, "CLASSAD_LIFETIME"), SECOND_US);
+}
+
+static void on_boot(struct node *node, const struct node_input *input)
+{
+    (void)input;
+    struct collector *collector = (struct collector *)node;
+    configure(collector);
+    for (size_t kind = 0; kind < AD_KIND_COUNT; kind++) {
+        ad_table_reset(&collector->stores[kind].table, FIRST_BUCKET_COUNT);
+        collector->stores[kind].version = node_fresh_id(node);
+    }
+    node_set_timer(node, TIMER_SWEEP, node_first_due(node, collector->lifetime_us));
+}
+
+static void on_reconfig(struct node *node, const struct node_input *input)
+{
+    struct collector *collector = (struct collector *)node;
+    configure(collector);
+    node_set_timer(node, TIMER_SWEEP, input->now_us + collector->lifetime_us);
+}
+
+static void release(struct node *node)
+{
+    struct collector *collector = (struct collector *)node;
+    for (size_t kind = 0; kind < AD_KIND_COUNT; kind++) {
+        store_free(&collector->stores[kind]);
+    }
+    expression_release(collector->requirements);
+}
+
+const struct role collector_role = {
+    .size = sizeof(struct collector),
+    .mail =
+        (const struct mail_handler[]){
+            {&wire__update__descriptor, on_update},
+            {&wire__query__descriptor, on_query},
+            {&wire__boot__descriptor, on_boot},
+            {&wire__reconfig__descriptor, on_reconfig},
+            {0},
+        },
+    .alarms = (input_handler *const[]){[TIMER_SWEEP] = on_sweep},
+    .release = release,
+};

@@ -1,0 +1,150 @@
+#include "nodes/negotiator/accountant.h"
+
+#include "nodes/knob/settings.h"
+
+#include <math.h>
+
+static const double BEST_REAL_PRIORITY = 0.5;
+static const char NICE_USER[] = "nice-user";
+
+struct holding {
+    const char *slot;
+    struct customer *customer;
+    double weight;
+    int64_t since;
+    uint32_t audit; /* The last that confirmed it. */
+    UT_hash_handle hh;
+};
+
+/* HTCondor stores each number as text with six decimals, and goes on from what it stored. */
+static double as_stored(double number)
+{
+    return round(number * 1e6) / 1e6;
+}
+
+void accountant_configure(struct accountant *accountant, const struct ad *settings)
+{
+    accountant->half_life = setting_real(settings, "PRIORITY_HALFLIFE");
+    accountant->default_factor = setting_real(settings, "DEFAULT_PRIO_FACTOR");
+    accountant->remote_factor = setting_real(settings, "REMOTE_PRIO_FACTOR");
+    accountant->nice_factor = setting_real(settings, "NICE_USER_PRIO_FACTOR");
+    const char *domain = setting_text(settings, "ACCOUNTANT_LOCAL_DOMAIN");
+    accountant->local_domain = domain ? string_intern(domain) : NULL;
+}
+
+void accountant_free(struct accountant *accountant)
+{
+    HASH_DESTROY(accountant->holdings, free);
+    HASH_DESTROY(accountant->customers, free);
+}
+
+/* Flocking as such is never tested: a user is remote only by ACCOUNTANT_LOCAL_DOMAIN. */
+static double factor_for(const struct accountant *accountant, const char *name)
+{
+    if (strncmp(name, NICE_USER, strlen(NICE_USER)) == 0) {
+        return accountant->nice_factor;
+    }
+    const char *at = strchr(name, '@');
+    if (accountant->local_domain && strcmp(at ? at + 1 : "", accountant->local_domain) != 0) {
+        return accountant->remote_factor;
+    }
+    return accountant->default_factor;
+}
+
+struct customer *accountant_customer(struct accountant *accountant, const char *name)
+{
+    struct customer *customer = NULL;
+    HASH_FIND_STR(accountant->customers, name, customer);
+    if (!customer) {
+        customer = memory_allocate(1, sizeof *customer);
+        customer->name = string_intern(name);
+        customer->real_priority = BEST_REAL_PRIORITY;
+        customer->factor = fmax(1, factor_for(accountant, name));
+        HASH_ADD_KEYPTR(hh, accountant->customers, customer->name, strlen(name), customer);
+    }
+    return customer;
+}
+
+double effective_priority(const struct customer *customer)
+{
+    return customer->real_priority * customer->factor;
+}
+
+void accountant_update_priorities(struct accountant *accountant, int64_t now)
+{
+    double elapsed = (double)(now - accountant->last_update);
+    if (elapsed <= 0) {
+        return;
+    }
+    double kept = accountant->half_life > 0 ? pow(0.5, elapsed / accountant->half_life) : 0;
+    for (struct customer *customer = accountant->customers; customer; customer = customer->hh.next) {
+        double recent_usage = customer->weight_held + customer->uncharged / elapsed;
+        double priority = kept * customer->real_priority + (1 - kept) * recent_usage;
+        customer->real_priority = as_stored(fmax(BEST_REAL_PRIORITY, priority));
+        customer->uncharged = 0;
+    }
+    accountant->last_update = now;
+}
+
+static void start_billing(const struct accountant *accountant, const struct holding *holding)
+{
+    struct customer *customer = holding->customer;
+    double not_held = (double)(holding->since - accountant->last_update);
+    customer->weight_held = as_stored(customer->weight_held + holding->weight);
+    customer->uncharged = as_stored(customer->uncharged - holding->weight * not_held);
+}
+
+static void stop_billing(const struct accountant *accountant, const struct holding *holding,
+                         int64_t now)
+{
+    struct customer *customer = holding->customer;
+    int64_t from = holding->since > accountant->last_update ? holding->since : accountant->last_update;
+    customer->weight_held = as_stored(fmax(0, customer->weight_held - holding->weight));
+    customer->uncharged = as_stored(customer->uncharged + holding->weight * (double)(now - from));
+}
+
+void accountant_charge(struct accountant *accountant, struct customer *customer, const char *slot,
+                       double weight, int64_t now)
+{
+    struct holding *holding = NULL;
+    HASH_FIND_PTR(accountant->holdings, &slot, holding);
+    if (!holding) {
+        holding = memory_allocate(1, sizeof *holding);
+        holding->slot = slot;
+        HASH_ADD_PTR(accountant->holdings, slot, holding);
+    }
+    holding->audit = accountant->audit;
+    if (holding->customer == customer) {
+        return;
+    }
+    if (holding->customer) {
+        stop_billing(accountant, holding, now);
+    }
+    holding->customer = customer;
+    holding->weight = weight;
+    holding->since = now;
+    start_billing(accountant, holding);
+}
+
+void accountant_begin_audit(struct accountant *accountant)
+{
+    accountant->audit++;
+}
+
+void accountant_end_audit(struct accountant *accountant, int64_t now)
+{
+    ARRAY(struct holding *) released = {0};
+    struct holding *holding = NULL;
+    struct holding *next = NULL;
+    HASH_ITER (hh, accountant->holdings, holding, next) {
+        if (holding->audit != accountant->audit) {
+            stop_billing(accountant, holding, now);
+            HASH_DEL(accountant->holdings, holding);
+            ARRAY_PUSH(released, holding);
+        }
+    }
+    ARRAY_EACH (stale, released) {
+        free(*stale);
+    }
+    ARRAY_FREE(released);
+}

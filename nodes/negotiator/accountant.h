@@ -1,0 +1,46 @@
+/* Usage and priorities. A customer is a submitter's name, whichever schedds it uses. */
+#pragma once
+
+#include "proto/base/hash.h"
+#include "proto/classad/ad.h"
+
+struct customer {
+    const char *name; /* Interned. */
+    double real_priority;
+    double factor; /* Chosen when the customer is first seen, and kept. */
+    double weight_held;
+    double uncharged; /* Weight-seconds that weight_held over- or understates since the last update. */
+    UT_hash_handle hh;
+};
+
+/* Starts zeroed. Times are whole seconds, as in HTCondor. */
+struct accountant {
+    struct customer *customers;
+    struct holding *holdings;
+    int64_t last_update;
+    uint32_t audit; /* Counts the reconciliations. */
+
+    double half_life;
+    double default_factor;
+    double remote_factor;
+    double nice_factor;
+    const char *local_domain; /* Interned; NULL if unset. */
+};
+
+void accountant_configure(struct accountant *accountant, const struct ad *settings);
+void accountant_free(struct accountant *accountant);
+
+struct customer *accountant_customer(struct accountant *accountant, const char *name);
+/* Lower is better. */
+double effective_priority(const struct customer *customer);
+
+void accountant_update_priorities(struct accountant *accountant, int64_t now);
+
+/* Bills `slot`, an interned name, to the customer from now on. */
+void accountant_charge(struct accountant *accountant, struct customer *customer, const char *slot,
+                       double weight, int64_t now);
+
+/* To reconcile the books with the slots' ads: begin, charge each claimed slot to its user, and end.
+ * Whatever was not charged again in between is released. */
+void accountant_begin_audit(struct accountant *accountant);
+void accountant_end_audit(struct accountant *accountant, int64_t now);

@@ -1,0 +1,60 @@
+/* Telling the collectors. A change arms one timer for the whole startd, and each changed slot is
+ * sent as it is when that fires, so a collector never sees a state that lasts under a second. */
+#include "nodes/startd/state.h"
+
+#define UPDATE_DELAY_US SECOND_US
+
+static void forget_ad(struct slot *slot)
+{
+    ad_release(slot->ad);
+    slot->ad = NULL;
+}
+
+void slot_changed(struct startd *startd, struct slot *slot)
+{
+    forget_ad(slot);
+    if (slot->parent) {
+        forget_ad(slot->parent);
+    }
+    slot->needs_update = true;
+    if (!node_timer_is_set(&startd->node, TIMER_SEND_UPDATES)) {
+        node_set_timer(&startd->node, TIMER_SEND_UPDATES, startd->node.now_us + UPDATE_DELAY_US);
+    }
+}
+
+static void send(struct startd *startd, struct adverts *adverts)
+{
+    collectors_update(&startd->collectors, &startd->node,
+                      (Wire__Update){WIRE_TYPE(update), .kind = WIRE__AD_KIND__SLOT_ADS}, adverts);
+    adverts_free(adverts);
+}
+
+void slot_withdraw(struct startd *startd, const struct slot *slot)
+{
+    struct adverts adverts = {0};
+    adverts_add(&adverts, slot->name, NULL, NULL, 0);
+    send(startd, &adverts);
+}
+
+static void add_if_changed(struct startd *startd, struct slot *slot, struct adverts *adverts)
+{
+    if (slot->needs_update) {
+        slot->needs_update = false;
+        size_t claim_count = slot->state == STATE_CLAIMED ? 0 : slot->claim_ids.count;
+        adverts_add(adverts, slot->name, slot_ad(startd, slot), slot->claim_ids.items, claim_count);
+    }
+}
+
+void on_send_updates(struct node *node, const struct node_input *input)
+{
+    (void)input;
+    struct startd *startd = (struct startd *)node;
+    struct adverts adverts = {0};
+    ARRAY_EACH (slot, startd->slots) {
+        add_if_changed(startd, *slot, &adverts);
+        ARRAY_EACH (child, (*slot)->children) {
+            add_if_changed(startd, *child, &adverts);
+        }
+    }
+    send(startd, &adverts);
+}
