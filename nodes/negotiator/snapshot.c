@@ -22,7 +22,7 @@ double slot_weight(struct negotiator *negotiator, const struct ad *slot)
     return isfinite(weight) && weight >= 0 ? weight : 1;
 }
 
-/* Empty if the slot has none. */
+
 static const char *user_of(const struct ad *slot)
 {
     const char *group = ad_text(slot, NAME("AccountingGroup"));
@@ -46,9 +46,9 @@ static void take_slot(struct negotiator *negotiator, const struct listing *listi
     struct accountant *accountant = &negotiator->accountant;
     double weight = slot_weight(negotiator, listing->ad);
     size_pool(negotiator, listing->ad, weight);
-    const char *user = user_of(listing->ad);
-    if (user[0]) {
-        accountant_charge(accountant, accountant_customer(accountant, user), listing->key, weight,
+
+    if (!listing->claim_count) {
+        accountant_charge(accountant, accountant_customer(accountant, user_of(listing->ad)), listing->key, weight,
                           node_unix_time(&negotiator->node));
         cycle->slots_left += negotiator->policy.consider_preemption;
         return;

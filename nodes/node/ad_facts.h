@@ -35,3 +35,24 @@ static inline const char *slot_name_host(const char *slot_name)
     const char *at = strrchr(slot_name, '@');
     return at ? at + 1 : slot_name;
 }
+
+/* The number of the static or partitionable slot in such a name. */
+static inline uint32_t slot_name_id(const char *slot_name)
+{
+    return (uint32_t)strtoul(slot_name + strlen("slot"), NULL, 10);
+}
+
+static inline bool job_is_held(const struct ad *job)
+{
+    enum {
+        STATUS_HELD = 5
+    };
+    return ad_integer(job, NAME("JobStatus")) == STATUS_HELD;
+}
+
+/* Whether the job's Rank is more than a constant. */
+static inline bool job_ranks_machines(const struct ad *job)
+{
+    const struct attribute *rank = ad_find(job, NAME("Rank"));
+    return rank && rank->expression;
+}

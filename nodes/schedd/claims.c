@@ -85,7 +85,7 @@ static void place(struct schedd *schedd, struct claim *claim, struct job *job,
     claim->job = job;
     schedd->jobs_on_claims++;
     node_record(&schedd->node,
-                PLAIN_MAIL(&(Wire__JobPlaced){
+                MAIL_WITH_AD(claim->slot, &(Wire__JobPlaced){
                     WIRE_TYPE(job_placed), .cluster = job->cluster, .proc = job->proc, .via = via,
                     .slot = ad_text(claim->slot, NAME("Name")), .claim = claim->id,
                     .pool = claim->grant.pool, .negotiator = claim->grant.negotiator,

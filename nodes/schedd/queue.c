@@ -3,10 +3,6 @@
 #include "nodes/node/ad_facts.h"
 #include "nodes/schedd/autocluster.h"
 
-enum {
-    STATUS_HELD = 5
-};
-
 struct submitter *queue_submitter(const struct queue *queue, const char *name)
 {
     struct submitter *submitter = NULL;
@@ -47,7 +43,7 @@ void queue_enter(struct job *job)
     for (size_t i = 0; i < JOB_PRIORITY_COUNT; i++) {
         job->priorities[i] = (int32_t)ad_integer(job->ad, names[i]);
     }
-    if (ad_integer(job->ad, NAME("JobStatus")) == STATUS_HELD) {
+    if (job_is_held(job->ad)) {
         job->state = JOB_HELD;
         job->submitter->held_count++;
     } else {

@@ -1,1 +1,75 @@
+/* What came of a run: every job's runs, and who negotiated when. */
 #pragma once
+
+#include "nodes/node/resources.h"
+#include "sim/engine/job_index.h"
+#include "sim/engine/observer.h"
+
+#define NO_HOST SIZE_MAX
+#define VIA_COUNT (WIRE__JOB_PLACED__VIA__REMATCHED + 1)
+
+enum outcome_of_run {
+    RUN_RUNNING,
+    RUN_COMPLETED,
+};
+
+/* The best free machine that the job ranked above the one it got. */
+struct passed_over {
+    size_t host; /* NO_HOST if there was none. */
+    uint32_t slot_id;
+    double rank;
+    double own_rank;
+};
+
+struct run {
+    size_t host;
+    uint32_t slot_id;
+    const char *slot; /* Interned, as are the other strings. */
+    const char *pool; /* The first collector of the machine's pool. */
+    Wire__JobPlaced__Via via;
+    const char *negotiator; /* With `cycle`, the match that the claim descends from. */
+    uint32_t cycle;
+    vtime_us placed_us;
+    vtime_us start_us;
+    vtime_us end_us; /* VTIME_NEVER while it runs. */
+    enum outcome_of_run outcome;
+    struct passed_over passed_over;
+};
+
+struct job_result {
+    size_t batch;
+    size_t schedd;
+    int32_t cluster;
+    int32_t proc;
+    vtime_us submitted_us; /* VTIME_NEVER if the run ended first. */
+    const struct ad *ad;   /* As queued; NULL until then. */
+    bool held;
+    ARRAY(struct run) runs;
+};
+
+/* A time during which a host ran a negotiator. */
+struct term {
+    size_t host;
+    vtime_us start_us;
+    vtime_us end_us; /* VTIME_NEVER if it lasted. */
+};
+
+struct results {
+    const struct scenario *scenario;
+    struct job_index index;
+    struct job_result *jobs; /* By job number. */
+    ARRAY(struct term) terms;
+    vtime_us end_us;
+
+    struct pool_map *pools;
+    struct room_watch *room_watch;
+};
+
+struct results *results_create(const struct scenario *scenario);
+struct observer results_observer(struct results *results);
+/* Call it when the run is over, before reading the results. */
+void results_finish(struct results *results, vtime_us end_us);
+void results_destroy(struct results *results);
+
+const char *via_name(Wire__JobPlaced__Via via);
+const char *outcome_name(enum outcome_of_run outcome);

@@ -1,0 +1,176 @@
+#include "sim/analysis/results.h"
+
+#include "nodes/node/ad_facts.h"
+#include "sim/analysis/pool_map.h"
+#include "sim/analysis/room_watch.h"
+
+const char *via_name(Wire__JobPlaced__Via via)
+{
+    static const char *const NAMES[VIA_COUNT] = {"negotiated", "leftover", "reused", "rematched"};
+    return NAMES[via];
+}
+
+const char *outcome_name(enum outcome_of_run outcome)
+{
+    static const char *const NAMES[] = {[RUN_RUNNING] = "running", [RUN_COMPLETED] = "completed"};
+    return NAMES[outcome];
+}
+
+struct results *results_create(const struct scenario *scenario)
+{
+    struct results *results = memory_allocate(1, sizeof *results);
+    results->scenario = scenario;
+    job_index_build(&results->index, scenario);
+    struct job_result *job = results->jobs = memory_allocate(results->index.job_count, sizeof *job);
+    ARRAY_EACH (submission, scenario->submissions) {
+        for (size_t proc = 0; proc < submission->submitted.jobs.count; proc++) {
+            *job++ = (struct job_result){.batch = submission->batch,
+                                         .schedd = scenario->batches.items[submission->batch].schedd,
+                                         .cluster = submission->cluster,
+                                         .proc = (int32_t)proc,
+                                         .submitted_us = VTIME_NEVER};
+        }
+    }
+    results->pools = pool_map_create(scenario);
+    results->room_watch = room_watch_create(results);
+    return results;
+}
+
+void results_destroy(struct results *results)
+{
+    if (!results) {
+        return;
+    }
+    room_watch_destroy(results->room_watch);
+    pool_map_destroy(results->pools);
+    for (size_t job = 0; job < results->index.job_count; job++) {
+        ad_release(results->jobs[job].ad);
+        ARRAY_FREE(results->jobs[job].runs);
+    }
+    free(results->jobs);
+    job_index_free(&results->index);
+    ARRAY_FREE(results->terms);
+    free(results);
+}
+
+static void on_jobs_queued(void *context, const struct observation *observation)
+{
+    struct results *results = context;
+    const Wire__JobsQueued *queued = observation->mail->body;
+    struct job_result *jobs = &results->jobs[job_number(&results->index, observation->host, queued->cluster, 0)];
+    for (size_t proc = 0; proc < observation->mail->ad_count; proc++) {
+        jobs[proc].submitted_us = observation->at_us;
+        jobs[proc].ad = ad_retain(observation->mail->ads[proc]);
+        jobs[proc].held = job_is_held(jobs[proc].ad);
+    }
+}
+
+static void on_job_placed(void *context, const struct observation *observation)
+{
+    struct results *results = context;
+    const Wire__JobPlaced *placed = observation->mail->body;
+    const struct scenario_host *machine = scenario_find_host(results->scenario, slot_name_host(placed->slot));
+    size_t host = (size_t)(machine - results->scenario->hosts.items);
+    struct job_result *job =
+        &results->jobs[job_number(&results->index, observation->host, placed->cluster, placed->proc)];
+    ARRAY_PUSH(job->runs, (struct run){.host = host,
+                                       .slot_id = slot_name_id(placed->slot),
+                                       .pool = pool_name(results->pools, host),
+                                       .via = placed->via,
+                                       .negotiator = string_intern(placed->negotiator),
+                                       .cycle = placed->cycle,
+                                       .placed_us = observation->at_us,
+                                       .start_us = VTIME_NEVER,
+                                       .end_us = VTIME_NEVER,
+                                       .passed_over.host = NO_HOST});
+}
+
+static void drop_unstarted_run(struct job_result *job)
+{
+    job->runs.count -= job->runs.count && ARRAY_LAST(job->runs).start_us == VTIME_NEVER;
+}
+
+static void on_job_unplaced(void *context, const struct observation *observation)
+{
+    struct results *results = context;
+    const Wire__JobUnplaced *unplaced = observation->mail->body;
+    drop_unstarted_run(
+        &results->jobs[job_number(&results->index, observation->host, unplaced->cluster, unplaced->proc)]);
+}
+
+static struct run *latest_run(const struct results *results, const char *schedd, int32_t cluster, int32_t proc)
+{
+    return &ARRAY_LAST(results->jobs[job_number_at(&results->index, schedd, cluster, proc)].runs);
+}
+
+static void on_run_started(void *context, const struct observation *observation)
+{
+    const Wire__RunStarted *started = observation->mail->body;
+    struct run *run = latest_run(context, started->schedd, started->cluster, started->proc);
+    run->start_us = observation->at_us;
+    run->slot = string_intern(ad_text(observation->mail->ads[0], NAME("Name")));
+}
+
+static void on_run_ended(void *context, const struct observation *observation)
+{
+    const Wire__RunEnded *ended = observation->mail->body;
+    struct run *run = latest_run(context, ended->schedd, ended->cluster, ended->proc);
+    run->end_us = observation->at_us;
+    run->outcome = RUN_COMPLETED;
+}
+
+/* A negotiator that HAD stopped while the pool was settling never had a term. */
+static void end_term(struct results *results, size_t host, vtime_us at_us)
+{
+    for (size_t i = results->terms.count; i-- > 0;) {
+        struct term *term = &results->terms.items[i];
+        if (term->host == host && term->end_us == VTIME_NEVER) {
+            term->end_us = at_us;
+            if (at_us < 0) {
+                ARRAY_REMOVE(results->terms, i);
+            }
+        }
+    }
+}
+
+static void follow_terms(struct results *results, const struct observation *observation)
+{
+    bool of_negotiator = observation->daemon == DAEMON_NEGOTIATOR;
+    if (of_negotiator && OBSERVED(observation, boot)) {
+        ARRAY_PUSH(results->terms,
+                   (struct term){observation->host, vtime_later(0, observation->at_us), VTIME_NEVER});
+    } else if (observation->kind == OBSERVED_CRASH || (of_negotiator && OBSERVED(observation, stop))) {
+        end_term(results, observation->host, observation->at_us);
+    }
+}
+
+static void observe(void *context, const struct observation *observation)
+{
+    static const struct observation_handler HANDLERS[] = {
+        {&wire__job_placed__descriptor, on_job_placed},
+        {&wire__run_started__descriptor, on_run_started},
+        {&wire__run_ended__descriptor, on_run_ended},
+        {&wire__job_unplaced__descriptor, on_job_unplaced},
+        {&wire__jobs_queued__descriptor, on_jobs_queued},
+        {0},
+    };
+    struct results *results = context;
+    observation_dispatch(HANDLERS, results, observation);
+    follow_terms(results, observation);
+    pool_map_observe(results->pools, observation);
+    room_watch_observe(results->room_watch, observation);
+}
+
+struct observer results_observer(struct results *results)
+{
+    return (struct observer){observe, results};
+}
+
+void results_finish(struct results *results, vtime_us end_us)
+{
+    results->end_us = end_us;
+    for (size_t job = 0; job < results->index.job_count; job++) {
+        drop_unstarted_run(&results->jobs[job]);
+    }
+    room_watch_finish(results->room_watch);
+}

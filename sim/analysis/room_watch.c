@@ -1,0 +1,217 @@
+#include "sim/analysis/room_watch.h"
+
+#include "nodes/node/ad_facts.h"
+#include "sim/analysis/pool_map.h"
+#include "sim/analysis/slot_history.h"
+
+#define WATCH_US MINUTE_US
+
+/* A placement to judge, or the end of a run, which gives its spare place back. */
+struct pending {
+    vtime_us at_us;
+    size_t job;
+    bool is_end;
+};
+
+struct job_watch {
+    const struct ad *dynamic_slot; /* Of a reused claim, until its placement has been judged. */
+    struct slot_history *spare_slot;
+    struct amounts *spare_place;
+};
+
+struct room_watch {
+    struct results *results;
+    struct evaluator *evaluator;
+    struct slot_histories slots;
+    struct job_watch *jobs;
+    ARRAY(struct pending) pending;
+    size_t next_pending;
+};
+
+/* One placement under judgement. */
+struct question {
+    const struct job_result *job;
+    struct run *run;
+    vtime_us until_us;
+    struct slot_history *best;
+    struct amounts place;
+};
+
+struct room_watch *room_watch_create(struct results *results)
+{
+    struct room_watch *watch = memory_allocate(1, sizeof *watch);
+    watch->results = results;
+    watch->evaluator = evaluator_create(results->scenario->seed);
+    watch->jobs = memory_allocate(results->index.job_count, sizeof *watch->jobs);
+    slot_histories_init(&watch->slots, results->scenario->hosts.count);
+    return watch;
+}
+
+void room_watch_destroy(struct room_watch *watch)
+{
+    for (size_t job = 0; job < watch->results->index.job_count; job++) {
+        ad_release(watch->jobs[job].dynamic_slot);
+        free(watch->jobs[job].spare_place);
+    }
+    free(watch->jobs);
+    slot_histories_free(&watch->slots);
+    evaluator_destroy(watch->evaluator);
+    ARRAY_FREE(watch->pending);
+    free(watch);
+}
+
+/* A reused dynamic slot is ranked as its machine would have been had the claim been given back,
+ * since a Rank such as Memory would otherwise put any other machine above it. */
+static double own_rank(struct room_watch *watch, const struct question *question, const struct ad *dynamic_slot)
+{
+    const struct run *run = question->run;
+    const struct slot_history *slot = watch->slots.hosts[run->host].items[run->slot_id - 1];
+    const struct slot_moment *moment = slot_at(slot, run->placed_us);
+    struct ad *ad = ad_create(moment->ad);
+    if (dynamic_slot && slot->partitionable) {
+        struct amounts whole = amounts_in_slot(slot->set, dynamic_slot);
+        amounts_add(slot->set, &whole, &moment->free, 1);
+        amounts_publish(slot->set, &whole, ad);
+    }
+    double rank = rank_of(watch->evaluator, question->job->ad, ad);
+    ad_release(ad);
+    return rank;
+}
+
+/* What the job would take of the slot: all of a static one. */
+static struct amounts place_in(struct room_watch *watch, const struct slot_history *slot,
+                               const struct ad *slot_ad, const struct ad *job)
+{
+    if (!slot->partitionable) {
+        return amounts_in_slot(slot->set, slot_ad);
+    }
+    struct amounts place = amounts_requested(slot->set, watch->evaluator, job, slot_ad);
+    place.of[RESOURCE_CPUS] = fmax(1, ceil(place.of[RESOURCE_CPUS]));
+    return place;
+}
+
+static void consider(struct room_watch *watch, struct question *question, struct slot_history *slot)
+{
+    struct run *run = question->run;
+    const struct ad *job = question->job->ad;
+    const struct slot_moment *moment = slot_at(slot, run->placed_us);
+    if (!moment || slot->host == run->host ||
+        moment->free.of[RESOURCE_CPUS] <= slot->spoken_for.of[RESOURCE_CPUS]) {
+        return;
+    }
+    double rank = rank_of(watch->evaluator, job, moment->ad);
+    bool is_better = rank > run->passed_over.rank ||
+                     (question->best && rank == run->passed_over.rank && slot->host < question->best->host);
+    if (!is_better || !pool_reach(watch->results->pools, question->job->schedd, slot->host)) {
+        return;
+    }
+    struct amounts place = place_in(watch, slot, moment->ad, job);
+    struct amounts spare = slot_least_free(slot, run->placed_us, question->until_us);
+    amounts_add(slot->set, &spare, &slot->spoken_for, -1);
+    if (amounts_fit(slot->set, &place, &spare) && ads_match(watch->evaluator, moment->ad, job)) {
+        question->best = slot;
+        question->place = place;
+        run->passed_over.rank = rank;
+    }
+}
+
+static void judge(struct room_watch *watch, size_t job_number, struct run *run)
+{
+    struct job_watch *job = &watch->jobs[job_number];
+    struct question question = {.job = &watch->results->jobs[job_number],
+                                .run = run,
+                                .until_us = vtime_earlier(run->placed_us + WATCH_US, run->end_us)};
+    evaluator_set_time(watch->evaluator,
+                       watch->results->scenario->start_time + vtime_whole_seconds(run->placed_us));
+    run->passed_over.rank = run->passed_over.own_rank = own_rank(watch, &question, job->dynamic_slot);
+    ad_release(job->dynamic_slot);
+    job->dynamic_slot = NULL;
+
+    if (!job_ranks_machines(question.job->ad)) {
+        return;
+    }
+    slot_histories_prune(&watch->slots, run->placed_us);
+    ARRAY_EACH (slot, watch->slots.roomy) {
+        consider(watch, &question, *slot);
+    }
+    if (question.best) {
+        run->passed_over.host = question.best->host;
+        run->passed_over.slot_id = question.best->slot_id;
+        amounts_add(question.best->set, &question.best->spoken_for, &question.place, 1);
+        job->spare_slot = question.best;
+        job->spare_place = memory_allocate(1, sizeof *job->spare_place);
+        *job->spare_place = question.place;
+    }
+}
+
+static void give_place_back(struct job_watch *job)
+{
+    if (job->spare_place) {
+        amounts_add(job->spare_slot->set, &job->spare_slot->spoken_for, job->spare_place, -1);
+        free(job->spare_place);
+        job->spare_place = NULL;
+    }
+}
+
+/* A placement that the startd refused has no run, and is not judged. */
+static void settle(struct room_watch *watch, const struct pending *pending)
+{
+    give_place_back(&watch->jobs[pending->job]);
+    ARRAY_EACH (run, watch->results->jobs[pending->job].runs) {
+        if (!pending->is_end && run->placed_us == pending->at_us) {
+            judge(watch, pending->job, run);
+        }
+    }
+}
+
+static void settle_before(struct room_watch *watch, vtime_us before_us)
+{
+    while (watch->next_pending < watch->pending.count &&
+           watch->pending.items[watch->next_pending].at_us < before_us) {
+        settle(watch, &watch->pending.items[watch->next_pending++]);
+    }
+    if (watch->next_pending == watch->pending.count) {
+        watch->next_pending = watch->pending.count = 0;
+    }
+}
+
+static void on_slot_changed(void *context, const struct observation *observation)
+{
+    slot_histories_add(&((struct room_watch *)context)->slots, observation, observation->at_us - WATCH_US);
+}
+
+static void on_job_placed(void *context, const struct observation *observation)
+{
+    struct room_watch *watch = context;
+    const Wire__JobPlaced *placed = observation->mail->body;
+    size_t job = job_number(&watch->results->index, observation->host, placed->cluster, placed->proc);
+    ad_release(watch->jobs[job].dynamic_slot);
+    watch->jobs[job].dynamic_slot =
+        placed->via == WIRE__JOB_PLACED__VIA__REUSED ? ad_retain(observation->mail->ads[0]) : NULL;
+    ARRAY_PUSH(watch->pending, (struct pending){.at_us = observation->at_us, .job = job});
+}
+
+static void on_run_ended(void *context, const struct observation *observation)
+{
+    struct room_watch *watch = context;
+    const Wire__RunEnded *ended = observation->mail->body;
+    size_t job = job_number_at(&watch->results->index, ended->schedd, ended->cluster, ended->proc);
+    ARRAY_PUSH(watch->pending, (struct pending){observation->at_us, job, true});
+}
+
+void room_watch_observe(struct room_watch *watch, const struct observation *observation)
+{
+    static const struct observation_handler HANDLERS[] = {
+        {&wire__slot_changed__descriptor, on_slot_changed},
+        {&wire__job_placed__descriptor, on_job_placed},
+        {&wire__run_ended__descriptor, on_run_ended},
+        {0},
+    };
+    settle_before(watch, observation->at_us - WATCH_US);
+    observation_dispatch(HANDLERS, watch, observation);
+}
+
+void room_watch_finish(struct room_watch *watch)
+{
+    settle_before(watch, VTIME_NEVER);
+}

@@ -1,0 +1,75 @@
+#include "sim/analysis/totals.h"
+
+#include "nodes/node/ad_facts.h"
+
+static void count_run(struct totals *totals, const struct scenario *scenario, const struct job_result *job,
+                      const struct run *run)
+{
+    size_t from = scenario->hosts.items[job->schedd].realm;
+    size_t to = scenario->hosts.items[run->host].realm;
+    bool passed_over = run->passed_over.host != NO_HOST;
+    totals->starts++;
+    totals->starts_via[run->via]++;
+    totals->passed_over += passed_over;
+    totals->passed_over_via[run->via] += passed_over;
+    totals->ranking_starts += job_ranks_machines(job->ad);
+    totals->starts_by_realms[from * scenario->realms.count + to]++;
+    totals->starts_by_host[run->host]++;
+}
+
+static void count_state(struct totals *totals, const struct job_result *job)
+{
+    const struct run *last = job->runs.count ? &ARRAY_LAST(job->runs) : NULL;
+    totals->submitted++;
+    if (last && last->outcome == RUN_COMPLETED) {
+        totals->completed++;
+        totals->last_completion_us = vtime_later(totals->last_completion_us, last->end_us);
+    } else if (last && last->outcome == RUN_RUNNING) {
+        totals->running++;
+    } else if (job->held) {
+        totals->held++;
+    } else {
+        totals->idle++;
+    }
+}
+
+static int compare_times(const void *one, const void *other)
+{
+    return COMPARE(*(const vtime_us *)one, *(const vtime_us *)other);
+}
+
+struct totals totals_of(const struct results *results)
+{
+    const struct scenario *scenario = results->scenario;
+    struct totals totals = {
+        .starts_by_realms = memory_allocate(scenario->realms.count * scenario->realms.count, sizeof(size_t)),
+        .starts_by_host = memory_allocate(scenario->hosts.count, sizeof(size_t))};
+    ARRAY(vtime_us) waits = {0};
+    for (size_t number = 0; number < results->index.job_count; number++) {
+        const struct job_result *job = &results->jobs[number];
+        if (job->submitted_us == VTIME_NEVER) {
+            continue;
+        }
+        count_state(&totals, job);
+        ARRAY_EACH (run, job->runs) {
+            count_run(&totals, scenario, job, run);
+        }
+        if (job->runs.count) {
+            ARRAY_PUSH(waits, job->runs.items[0].start_us - job->submitted_us);
+        }
+    }
+    if (waits.count) {
+        ARRAY_SORT(waits, compare_times);
+        totals.shortest_wait_us = waits.items[0];
+        totals.median_wait_us = (waits.items[(waits.count - 1) / 2] + waits.items[waits.count / 2]) / 2;
+        totals.longest_wait_us = ARRAY_LAST(waits);
+    }
+    ARRAY_FREE(waits);
+    return totals;
+}
+
+void totals_free(struct totals *totals)
+{
+    free(totals->starts_by_realms);
+    free(totals->starts_by_host);
+}

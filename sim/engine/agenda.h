@@ -1,0 +1,48 @@
+/* The events still to come, in order of time, then sender, then sending: never of arrival. */
+#pragma once
+
+#include "nodes/node/step.h"
+
+/* Stands for the engine where a node number would be. It sorts first. */
+#define NO_NODE (-1)
+
+enum event_kind {
+    DUE_MAIL,
+    DUE_RETURNED_MAIL,
+    DUE_ALARM,
+    DUE_BOOT,
+    DUE_STOP,
+    DUE_SUBMISSION,
+    DUE_SCENARIO_EVENT,
+};
+
+struct event {
+    vtime_us at_us;
+    enum event_kind kind;
+    int32_t sender;
+    int32_t receiver;     /* NO_NODE for mail to an address that names no host. */
+    uint32_t incarnation; /* Of the sender. Its alarms and returned mail die with it. */
+    bool report_failure;
+    struct peer addressee; /* Mail: as the sender wrote it. */
+    struct mail *mail;     /* Owned. */
+    struct alarm alarm;
+    size_t index; /* Into the scenario's submissions or events. */
+};
+
+/* Starts zeroed. */
+struct agenda {
+    ARRAY(struct appointment {
+        vtime_us at_us;
+        int32_t sender;
+        uint64_t sequence;
+        struct event *event;
+    }) heap;
+    uint64_t last_sequence;
+};
+
+void agenda_add(struct agenda *agenda, struct event event);
+/* VTIME_NEVER if it is empty. */
+vtime_us agenda_next_time(const struct agenda *agenda);
+const struct event *agenda_peek(const struct agenda *agenda);
+struct event agenda_take(struct agenda *agenda);
+void agenda_free(struct agenda *agenda);

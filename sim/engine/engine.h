@@ -1,0 +1,18 @@
+/* Plays a scenario: owns the virtual clock and the links, and hands each event to its daemon. */
+#pragma once
+
+#include "sim/engine/driver.h"
+#include "sim/engine/observer.h"
+
+struct play {
+    const struct scenario *scenario;
+    struct driver *driver;
+    const struct observer *observers;
+    size_t observer_count;
+    struct warnings *warnings; /* From the daemons. May be NULL. */
+    vtime_us end_us;           /* Set by the run. */
+};
+
+/* Fails on a configuration that a daemon refuses, when the driver fails, and when one of the
+ * engine's own checks does. */
+bool engine_play(struct play *play, struct error *error);

@@ -1,0 +1,134 @@
+/* What the scenario itself makes happen: the pool's start-up, submissions and events. */
+#include "sim/engine/state.h"
+
+#include "proto/base/random.h"
+
+/* Daemons boot this long before time 0, and these many link delays, so that by then every
+ * collector has every ad. */
+#define SETTLING_US (5 * SECOND_US)
+enum {
+    SETTLING_CROSSINGS = 8,
+    SETTLING_DAEMON_STARTS = 3,
+};
+
+static struct event host_start(size_t host, vtime_us at_us)
+{
+    return (struct event){.at_us = at_us, .kind = DUE_BOOT, .sender = NO_NODE,
+                          .receiver = (int32_t)node_number(host, DAEMON_MASTER)};
+}
+
+static void schedule(struct engine *engine, enum event_kind kind, size_t index, vtime_us at_us)
+{
+    engine->script_left++;
+    agenda_add(&engine->agenda,
+               (struct event){.at_us = at_us, .kind = kind, .sender = NO_NODE, .index = index});
+}
+
+static bool check_playable(const struct scenario *scenario, const struct scenario_event *event,
+                           struct error *error)
+{
+    if (event->kind == EVENT_PARTITION || event->kind == EVENT_HEAL) {
+        error_set(error, event->where, "flocksim does not model a cut link");
+        error_set_remedy(error, "It can crash, start and reconfig central managers.");
+        return false;
+    }
+    const struct scenario_host *host = &scenario->hosts.items[event->host];
+    if (event->kind == EVENT_CRASH &&
+        (host->daemons & (DAEMON_BIT(DAEMON_SCHEDD) | DAEMON_BIT(DAEMON_STARTD)))) {
+        error_set(error, event->where, "flocksim does not model the crash of %s, which has a schedd or a startd",
+                  host->name);
+        error_set_remedy(error, "Only a host that is nothing but a central manager can crash.");
+        return false;
+    }
+    return true;
+}
+
+bool script_begin(struct engine *engine, struct error *error)
+{
+    const struct scenario *scenario = engine->scenario;
+    vtime_us boot_us = -SETTLING_US - SETTLING_CROSSINGS * network_longest_way(&engine->network) -
+                       SETTLING_DAEMON_STARTS * scenario->timing.costs_us[COST_DAEMON_START];
+    for (size_t host = 0; host < scenario->hosts.count; host++) {
+        engine->setups[host] = &scenario->hosts.items[host].setup;
+        agenda_add(&engine->agenda, host_start(host, boot_us));
+    }
+    for (size_t i = 0; i < scenario->events.count; i++) {
+        if (!check_playable(scenario, &scenario->events.items[i], error)) {
+            return false;
+        }
+        schedule(engine, DUE_SCENARIO_EVENT, i, scenario->events.items[i].at_us);
+    }
+    vtime_us free_us = 0;
+    for (size_t i = 0; i < scenario->submissions.count; i++) {
+        vtime_us at_us = vtime_later(scenario->submissions.items[i].at_us, free_us);
+        schedule(engine, DUE_SUBMISSION, i, at_us);
+        free_us = at_us + scenario->timing.costs_us[COST_SUBMIT];
+    }
+    return true;
+}
+
+/* Runtimes come from a stream of the submission's own, so no change elsewhere alters them. */
+static void submit_jobs(struct engine *engine, const struct scenario_submission *submission, vtime_us at_us)
+{
+    const struct scenario_batch *batch = &engine->scenario->batches.items[submission->batch];
+    uint64_t batch_seed = random_derive(engine->scenario->seed, "batch", submission->batch);
+    struct random random = {random_derive(batch_seed, "runtimes", (uint64_t)submission->at_us)};
+    uint64_t spread_us = (uint64_t)(batch->longest_runtime_us - batch->shortest_runtime_us);
+
+    size_t count = submission->submitted.jobs.count;
+    const struct ad **ads = memory_allocate(count, sizeof *ads);
+    Wire__Submit message = {WIRE_TYPE(submit), .cluster = submission->cluster,
+                            .runtime_at_mips = batch->runtime_at_mips, .n_runtimes_us = count,
+                            .runtimes_us = memory_allocate(count, sizeof(int64_t))};
+    for (size_t proc = 0; proc < count; proc++) {
+        ads[proc] = submission->submitted.jobs.items[proc].ad;
+        message.runtimes_us[proc] = batch->shortest_runtime_us + (vtime_us)random_below(&random, spread_us + 1);
+    }
+    deliver_from_engine(engine, node_number(batch->schedd, DAEMON_SCHEDD), at_us,
+                        (struct mail){&message, ads, count});
+    free(message.runtimes_us);
+    free(ads);
+}
+
+static bool crash(struct engine *engine, const struct scenario_event *event, struct error *error)
+{
+    for (enum daemon daemon = 0; daemon < DAEMON_COUNT; daemon++) {
+        engine->lives[node_number(event->host, daemon)].running = false;
+    }
+    struct driver *driver = engine->play->driver;
+    struct observation observation = {.kind = OBSERVED_CRASH, .at_us = event->at_us, .host = event->host};
+    return driver->crash_host(driver, event->host, error) && engine_observe(engine, &observation, error);
+}
+
+static void reconfigure(struct engine *engine, const struct scenario_event *event)
+{
+    engine->setups[event->host] = &event->setup;
+    for (enum daemon daemon = 0; daemon < DAEMON_COUNT; daemon++) {
+        uint32_t node = node_number(event->host, daemon);
+        if (engine->lives[node].running) {
+            deliver_from_engine(engine, node, event->at_us,
+                                (struct mail){&(Wire__Reconfig){WIRE_TYPE(reconfig)},
+                                              &event->setup.settings[daemon], 1});
+        }
+    }
+}
+
+bool script_play(struct engine *engine, const struct event *event, struct error *error)
+{
+    engine->script_left--;
+    engine->last_activity_us = event->at_us;
+    if (event->kind == DUE_SUBMISSION) {
+        submit_jobs(engine, &engine->scenario->submissions.items[event->index], event->at_us);
+        return true;
+    }
+    const struct scenario_event *planned = &engine->scenario->events.items[event->index];
+    if (planned->kind == EVENT_CRASH) {
+        return crash(engine, planned, error);
+    }
+    if (planned->kind == EVENT_START) {
+        deliver_event(engine, host_start(planned->host, event->at_us));
+    } else {
+        reconfigure(engine, planned);
+    }
+    return true;
+}
