@@ -23,7 +23,8 @@ static enum verdict judge_entry(const char *entry, const char *host)
     if (fnmatch(pattern, host, FNM_CASEFOLD) == 0 || address_names_host(pattern, host)) {
         return LISTED;
     }
-    return pattern[0] && !pattern[strspn(pattern, "0123456789.*/")] ? PERHAPS_BY_NUMBER : NOT_LISTED;
+    return pattern[0] && !pattern[strspn(pattern, "0123456789.*/")] ? PERHAPS_BY_NUMBER
+                                                                    : NOT_LISTED;
 }
 
 static enum verdict judge_list(const char *list, const char *host)
@@ -54,8 +55,8 @@ bool admits_flocking_from(struct node *collector, const char *schedd_host)
     }
     if (numeric_knob) {
         node_warn(collector, numeric_knob, "Name the host there to be sure.",
-                  "hosts have no IP addresses here; assuming that those in %s cover %s", numeric_knob,
-                  schedd_host);
+                  "hosts have no IP addresses here; assuming that those in %s cover %s",
+                  numeric_knob, schedd_host);
         return true;
     }
     node_warn(collector, "FLOCK_FROM", "Add the submit host to FLOCK_FROM on that manager.",

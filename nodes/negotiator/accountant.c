@@ -77,7 +77,8 @@ void accountant_update_priorities(struct accountant *accountant, int64_t now)
         return;
     }
     double kept = accountant->half_life > 0 ? pow(0.5, elapsed / accountant->half_life) : 0;
-    for (struct customer *customer = accountant->customers; customer; customer = customer->hh.next) {
+    for (struct customer *customer = accountant->customers; customer;
+         customer = customer->hh.next) {
         double recent_usage = customer->weight_held + customer->uncharged / elapsed;
         double priority = kept * customer->real_priority + (1 - kept) * recent_usage;
         customer->real_priority = as_stored(fmax(BEST_REAL_PRIORITY, priority));
@@ -98,7 +99,8 @@ static void stop_billing(const struct accountant *accountant, const struct holdi
                          int64_t now)
 {
     struct customer *customer = holding->customer;
-    int64_t from = holding->since > accountant->last_update ? holding->since : accountant->last_update;
+    int64_t from =
+        holding->since > accountant->last_update ? holding->since : accountant->last_update;
     customer->weight_held = as_stored(fmax(0, customer->weight_held - holding->weight));
     customer->uncharged = as_stored(customer->uncharged + holding->weight * (double)(now - from));
 }

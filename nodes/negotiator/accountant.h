@@ -9,7 +9,8 @@ struct customer {
     double real_priority;
     double factor; /* Chosen when the customer is first seen, and kept. */
     double weight_held;
-    double uncharged; /* Weight-seconds that weight_held over- or understates since the last update. */
+    double
+        uncharged; /* Weight-seconds that weight_held over- or understates since the last update. */
     UT_hash_handle hh;
 };
 

@@ -76,7 +76,8 @@ static bool assess(struct negotiator *negotiator, struct candidate *candidate, c
     const struct policy *policy = &negotiator->policy;
     candidate->keys[KEY_PRE_JOB_RANK] = negotiator_rank(evaluator, policy->pre_job_rank, slot, job);
     candidate->keys[KEY_RANK] = rank_of(evaluator, job, slot);
-    candidate->keys[KEY_POST_JOB_RANK] = negotiator_rank(evaluator, policy->post_job_rank, slot, job);
+    candidate->keys[KEY_POST_JOB_RANK] =
+        negotiator_rank(evaluator, policy->post_job_rank, slot, job);
     return true;
 }
 
@@ -140,7 +141,8 @@ struct candidate *match_list_next(struct negotiator *negotiator, const struct tu
 static void put_back(struct match_list *list, struct candidate *candidate)
 {
     size_t place = --list->next;
-    for (; place + 1 < list->order.count && beats(candidate, list->order.items[place + 1]); place++) {
+    for (; place + 1 < list->order.count && beats(candidate, list->order.items[place + 1]);
+         place++) {
         list->order.items[place] = list->order.items[place + 1];
     }
     list->order.items[place] = candidate;

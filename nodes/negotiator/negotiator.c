@@ -201,7 +201,8 @@ const struct role negotiator_role = {
             {&wire__negotiate__descriptor, on_schedd_reply},
             {0},
         },
-    .alarms = (input_handler *const[]){[TIMER_CYCLE] = on_cycle_timer,
-                                       [TIMER_ADVERTISE] = on_advertise_timer},
+    .alarms =
+        (input_handler *const[]){
+            [TIMER_CYCLE] = on_cycle_timer, [TIMER_ADVERTISE] = on_advertise_timer},
     .release = release,
 };

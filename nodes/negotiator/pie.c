@@ -27,7 +27,8 @@ static bool is_first_of_its_name(const struct cycle *cycle, size_t index)
 {
     const struct submitter *submitter = cycle->submitters.items[index];
     for (size_t i = 0; i < index; i++) {
-        if (((const struct submitter *)cycle->submitters.items[i])->customer == submitter->customer) {
+        if (((const struct submitter *)cycle->submitters.items[i])->customer ==
+            submitter->customer) {
             return false;
         }
     }
@@ -40,7 +41,8 @@ static void cut_pie(struct negotiator *negotiator)
     cycle->worst_priority = cycle->share_total = cycle->pie_left = 0;
     for (size_t i = 0; i < cycle->submitters.count; i++) {
         const struct submitter *submitter = cycle->submitters.items[i];
-        cycle->worst_priority = fmax(cycle->worst_priority, effective_priority(submitter->customer));
+        cycle->worst_priority =
+            fmax(cycle->worst_priority, effective_priority(submitter->customer));
     }
     for (size_t i = 0; i < cycle->submitters.count; i++) {
         const struct submitter *submitter = cycle->submitters.items[i];
@@ -127,7 +129,8 @@ static bool offer_turn(struct negotiator *negotiator, struct submitter *submitte
         return false;
     }
     double limit = share_limit(negotiator, submitter);
-    struct turn turn = {.submitter = submitter, .limit = fmin(limit, cycle->pie_left), .idle_limit = limit};
+    struct turn turn = {
+        .submitter = submitter, .limit = fmin(limit, cycle->pie_left), .idle_limit = limit};
     bool share_too_small = cycle->spin > 1 && turn.limit < cycle->smallest_weight;
     return share_too_small || turn_take(negotiator, &turn);
 }

@@ -36,7 +36,8 @@ void significant_add_expression(struct significant *significant,
                                 const struct expression *expression, const struct ad *slot)
 {
     size_t count = 0;
-    const struct reference *references = expression ? expression_references(expression, &count) : NULL;
+    const struct reference *references =
+        expression ? expression_references(expression, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
         const struct reference *reference = &references[i];
         bool reaches_job = reference->scope == REFERENCE_TARGET ||

@@ -22,7 +22,6 @@ double slot_weight(struct negotiator *negotiator, const struct ad *slot)
     return isfinite(weight) && weight >= 0 ? weight : 1;
 }
 
-
 static const char *user_of(const struct ad *slot)
 {
     const char *group = ad_text(slot, NAME("AccountingGroup"));
@@ -35,7 +34,8 @@ static void size_pool(struct negotiator *negotiator, const struct ad *slot, doub
     struct cycle *cycle = &negotiator->cycle;
     const struct expression *constraint = negotiator->policy.pool_size_constraint;
     cycle->smallest_weight = fmin(cycle->smallest_weight, weight);
-    if (!constraint || value_is_true(evaluate(negotiator->node.evaluator, constraint, slot, NULL))) {
+    if (!constraint ||
+        value_is_true(evaluate(negotiator->node.evaluator, constraint, slot, NULL))) {
         cycle->pool_weight += weight;
     }
 }
@@ -48,8 +48,8 @@ static void take_slot(struct negotiator *negotiator, const struct listing *listi
     size_pool(negotiator, listing->ad, weight);
 
     if (!listing->claim_count) {
-        accountant_charge(accountant, accountant_customer(accountant, user_of(listing->ad)), listing->key, weight,
-                          node_unix_time(&negotiator->node));
+        accountant_charge(accountant, accountant_customer(accountant, user_of(listing->ad)),
+                          listing->key, weight, node_unix_time(&negotiator->node));
         cycle->slots_left += negotiator->policy.consider_preemption;
         return;
     }
@@ -109,12 +109,12 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
     take_submitters(negotiator, &listings);
     ARRAY_FREE(listings);
 
-    node_record(&negotiator->node,
-                PLAIN_MAIL(&(Wire__CycleStarted){
-                    WIRE_TYPE(cycle_started), .cycle = negotiator->cycle_number,
-                    .collector = view->address,
-                    .slots = (uint32_t)view->tables[WIRE__AD_KIND__SLOT_ADS].count,
-                    .submitters = (uint32_t)cycle->submitters.count}));
+    node_record(
+        &negotiator->node,
+        PLAIN_MAIL(&(Wire__CycleStarted){
+            WIRE_TYPE(cycle_started), .cycle = negotiator->cycle_number, .collector = view->address,
+            .slots = (uint32_t)view->tables[WIRE__AD_KIND__SLOT_ADS].count,
+            .submitters = (uint32_t)cycle->submitters.count}));
 }
 
 void snapshot_free(struct cycle *cycle)

@@ -60,7 +60,8 @@ static void split_into_short_parts(void **items, size_t count, int depth_left, s
 {
     for (; count > LONGEST_UNSPLIT; depth_left--) {
         if (depth_left == 0) {
-            /* The GNU library turns to a heap here; such lopsided input is too rare to follow it. */
+            /* The GNU library turns to a heap here; such lopsided input is too rare to follow it.
+             */
             qsort_r(items, count, sizeof *items, compare, &before);
             return;
         }

@@ -17,7 +17,8 @@ static void tell_schedd(struct negotiator *negotiator, const struct submitter *s
               (struct route){{submitter->schedd, DAEMON_SCHEDD}, CONNECTION_KEPT, false}, mail);
 }
 
-static const struct ad *with_submitter_standing(const struct ad *job, const struct customer *customer)
+static const struct ad *with_submitter_standing(const struct ad *job,
+                                                const struct customer *customer)
 {
     struct ad *request = ad_create(job);
     ad_set(request, NAME("SubmitterUserPrio"), REAL_VALUE(effective_priority(customer)));
@@ -37,7 +38,8 @@ static int64_t times_it_fits(struct evaluator *evaluator, const struct ad *job,
 }
 
 /* NEGOTIATOR_DEPTH_FIRST counts on the schedd to fill the slot from its leftovers. */
-static int64_t jobs_served(struct negotiator *negotiator, const struct ad *job, const struct ad *slot)
+static int64_t jobs_served(struct negotiator *negotiator, const struct ad *job,
+                           const struct ad *slot)
 {
     if (!negotiator->policy.depth_first) {
         return 1;
@@ -54,13 +56,13 @@ static void send_match(struct negotiator *negotiator, const struct submitter *su
 {
     const struct offer *offer = candidate->offer;
     node_spend(&negotiator->node, COST_MATCH);
-    node_record(&negotiator->node,
-                PLAIN_MAIL(&(Wire__SlotMatched){
-                    WIRE_TYPE(slot_matched), .cycle = negotiator->cycle_number,
-                    .schedd = submitter->schedd, .cluster = request->cluster, .proc = request->proc,
-                    .slot = offer->listing->key, .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK],
-                    .rank = candidate->keys[KEY_RANK],
-                    .post_job_rank = candidate->keys[KEY_POST_JOB_RANK]}));
+    node_record(
+        &negotiator->node,
+        PLAIN_MAIL(&(Wire__SlotMatched){
+            WIRE_TYPE(slot_matched), .cycle = negotiator->cycle_number, .schedd = submitter->schedd,
+            .cluster = request->cluster, .proc = request->proc, .slot = offer->listing->key,
+            .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK], .rank = candidate->keys[KEY_RANK],
+            .post_job_rank = candidate->keys[KEY_POST_JOB_RANK]}));
     Wire__Match match = {WIRE_TYPE(match),
                          .submitter = submitter->customer->name,
                          .pool = submitter->pool,
@@ -72,7 +74,8 @@ static void send_match(struct negotiator *negotiator, const struct submitter *su
 }
 
 /* A partitionable slot is billed whole until the next cycle sees what was really carved from it. */
-static void charge(struct negotiator *negotiator, struct turn *turn, const struct candidate *candidate)
+static void charge(struct negotiator *negotiator, struct turn *turn,
+                   const struct candidate *candidate)
 {
     const struct offer *offer = candidate->offer;
     const char *slot = offer->listing->key;
@@ -138,7 +141,8 @@ static bool must_stop(const struct negotiator *negotiator, const struct progress
         return false;
     }
     return progress->turn->used >= progress->turn->limit ||
-           (progress->held_back_by_limit && !policy->consider_preemption && !policy->use_slot_weights);
+           (progress->held_back_by_limit && !policy->consider_preemption &&
+            !policy->use_slot_weights);
 }
 
 /* Returns whether it got to the end of the request. */
@@ -149,7 +153,8 @@ static bool serve_request(struct negotiator *negotiator, struct progress *progre
         if (must_stop(negotiator, progress)) {
             return false;
         }
-        const struct ad *job = with_submitter_standing(first_job, progress->turn->submitter->customer);
+        const struct ad *job =
+            with_submitter_standing(first_job, progress->turn->submitter->customer);
         served += match_once(negotiator, progress, request, job);
         ad_release(job);
     }
@@ -174,18 +179,20 @@ bool turn_take(struct negotiator *negotiator, struct turn *turn)
     bool finished = true;
     for (size_t i = 0; i < list->n_requests && finished; i++) {
         if (i && batch_size && i % batch_size == 0) {
-            negotiator->node.busy_until_us = node_free_at(&negotiator->node) + submitter->round_trip_us;
+            negotiator->node.busy_until_us =
+                node_free_at(&negotiator->node) + submitter->round_trip_us;
         }
-        finished = was_rejected(&progress, list->requests[i]->autocluster) ||
-                   serve_request(negotiator, &progress, list->requests[i], submitter->requests->ads[i]);
+        finished =
+            was_rejected(&progress, list->requests[i]->autocluster) ||
+            serve_request(negotiator, &progress, list->requests[i], submitter->requests->ads[i]);
     }
-    tell_schedd(negotiator, submitter,
-                PLAIN_MAIL(&(Wire__EndNegotiate){
-                    WIRE_TYPE(end_negotiate), .submitter = submitter->customer->name,
-                    .pool = submitter->pool,
-                    .rejections = (uint32_t)progress.rejected_autoclusters.count,
-                    .saw_every_request = finished && !must_stop(negotiator, &progress),
-                    .prefetched = negotiator->policy.prefetch_requests}));
+    tell_schedd(
+        negotiator, submitter,
+        PLAIN_MAIL(&(Wire__EndNegotiate){
+            WIRE_TYPE(end_negotiate), .submitter = submitter->customer->name,
+            .pool = submitter->pool, .rejections = (uint32_t)progress.rejected_autoclusters.count,
+            .saw_every_request = finished && !must_stop(negotiator, &progress),
+            .prefetched = negotiator->policy.prefetch_requests}));
     ARRAY_FREE(progress.rejected_autoclusters);
     return turn->used >= turn->limit || progress.held_back_by_limit;
 }

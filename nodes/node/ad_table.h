@@ -27,7 +27,7 @@ struct ad_table {
     struct table_entry {
         struct listing *listing;
         struct table_entry *next;
-    } **buckets;
+    } * *buckets;
     size_t bucket_count;
     size_t count;
 };

@@ -99,7 +99,8 @@ void node_reply(struct node *node, const struct node_input *input, struct mail m
 
 void node_record(struct node *node, struct mail mail)
 {
-    ARRAY_PUSH(node->out->effects, (struct effect){.kind = EFFECT_RECORD, .mail = mail_copy(&mail)});
+    ARRAY_PUSH(node->out->effects,
+               (struct effect){.kind = EFFECT_RECORD, .mail = mail_copy(&mail)});
 }
 
 PRINTF_LIKE(3, 0)
@@ -117,8 +118,8 @@ void node_warn(struct node *node, const char *knob, const char *remedy, const ch
 {
     va_list arguments;
     va_start(arguments, format);
-    record_problem(node, (Wire__Problem){WIRE_TYPE(problem), .knob = knob, .remedy = remedy}, format,
-                   arguments);
+    record_problem(node, (Wire__Problem){WIRE_TYPE(problem), .knob = knob, .remedy = remedy},
+                   format, arguments);
     va_end(arguments);
 }
 
@@ -126,9 +127,9 @@ void node_refuse(struct node *node, const char *knob, const char *remedy, const 
 {
     va_list arguments;
     va_start(arguments, format);
-    record_problem(node,
-                   (Wire__Problem){WIRE_TYPE(problem), .fatal = true, .knob = knob, .remedy = remedy},
-                   format, arguments);
+    record_problem(
+        node, (Wire__Problem){WIRE_TYPE(problem), .fatal = true, .knob = knob, .remedy = remedy},
+        format, arguments);
     va_end(arguments);
 }
 

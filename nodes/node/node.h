@@ -65,7 +65,8 @@ void node_record(struct node *node, struct mail mail);
 
 /* Mail of a body alone, and of a body with one ad. */
 #define PLAIN_MAIL(...) ((struct mail){(__VA_ARGS__), NULL, 0})
-#define MAIL_WITH_AD(enclosed, ...) ((struct mail){(__VA_ARGS__), (const struct ad *[]){enclosed}, 1})
+#define MAIL_WITH_AD(enclosed, ...)                                                                \
+    ((struct mail){(__VA_ARGS__), (const struct ad *[]){enclosed}, 1})
 
 /* Tell the user something about `knob`. After node_refuse the run ends, as bad input. */
 PRINTF_LIKE(4, 5)

@@ -48,7 +48,8 @@ bool amounts_fit(const struct resource_set *set, const struct amounts *wanted,
 /* An integer if it is whole, as HTCondor publishes it. */
 struct value amount_value(double amount);
 /* Set each <X>, or each Request<X>, in the ad. */
-void amounts_publish(const struct resource_set *set, const struct amounts *amounts, struct ad *slot);
+void amounts_publish(const struct resource_set *set, const struct amounts *amounts,
+                     struct ad *slot);
 void amounts_publish_as_requests(const struct resource_set *set, const struct amounts *amounts,
                                  struct ad *job);
 

@@ -85,7 +85,8 @@ bool autoclusters_configure(struct autoclusters *autoclusters, const struct ad *
     autoclusters->ignores_negotiators = fixed != NULL;
     autoclusters->removed.count = 0;
     bool changed = add_significant(autoclusters, ALWAYS_SIGNIFICANT);
-    word_list_split(&autoclusters->removed, setting_text(settings, "REMOVE_SIGNIFICANT_ATTRIBUTES"));
+    word_list_split(&autoclusters->removed,
+                    setting_text(settings, "REMOVE_SIGNIFICANT_ATTRIBUTES"));
     changed |= add_significant(autoclusters, fixed);
     changed |= add_significant(autoclusters, setting_text(settings, "ADD_SIGNIFICANT_ATTRIBUTES"));
     return changed;
@@ -96,7 +97,8 @@ bool autoclusters_learn(struct autoclusters *autoclusters, const char *negotiato
     return !autoclusters->ignores_negotiators && add_significant(autoclusters, negotiator_list);
 }
 
-static void look_up(struct autoclusters *autoclusters, const struct ad *job, const struct name *name)
+static void look_up(struct autoclusters *autoclusters, const struct ad *job,
+                    const struct name *name)
 {
     ARRAY_EACH (finding, autoclusters->findings) {
         if (finding->name->key == name->key) {
@@ -119,7 +121,8 @@ static void look_up_references(struct autoclusters *autoclusters, const struct a
     }
 }
 
-static void write_signature(struct autoclusters *autoclusters, const struct ad *job, struct text *out)
+static void write_signature(struct autoclusters *autoclusters, const struct ad *job,
+                            struct text *out)
 {
     autoclusters->findings.count = 0;
     ARRAY_EACH (name, autoclusters->significant) {

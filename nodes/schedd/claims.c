@@ -84,12 +84,14 @@ static void place(struct schedd *schedd, struct claim *claim, struct job *job,
     queue_take(job);
     claim->job = job;
     schedd->jobs_on_claims++;
-    node_record(&schedd->node,
-                MAIL_WITH_AD(claim->slot, &(Wire__JobPlaced){
-                    WIRE_TYPE(job_placed), .cluster = job->cluster, .proc = job->proc, .via = via,
-                    .slot = ad_text(claim->slot, NAME("Name")), .claim = claim->id,
-                    .pool = claim->grant.pool, .negotiator = claim->grant.negotiator,
-                    .cycle = claim->grant.cycle}));
+    node_record(
+        &schedd->node,
+        MAIL_WITH_AD(claim->slot, &(Wire__JobPlaced){WIRE_TYPE(job_placed), .cluster = job->cluster,
+                                                     .proc = job->proc, .via = via,
+                                                     .slot = ad_text(claim->slot, NAME("Name")),
+                                                     .claim = claim->id, .pool = claim->grant.pool,
+                                                     .negotiator = claim->grant.negotiator,
+                                                     .cycle = claim->grant.cycle}));
 }
 
 static struct job *detach_job(struct schedd *schedd, struct claim *claim)
@@ -137,9 +139,9 @@ bool claim_request(struct schedd *schedd, const struct grant *grant, uint64_t id
     HASH_ADD(hh, schedd->claims, id, sizeof claim->id, claim);
     place(schedd, claim, job, via);
     tell_startd(schedd, claim,
-                MAIL_WITH_AD(job->ad, &(Wire__RequestClaim){
-                                          WIRE_TYPE(request_claim), .claim = id,
-                                          .wants_leftovers = schedd->policy.claim_leftovers}));
+                MAIL_WITH_AD(job->ad, &(Wire__RequestClaim){WIRE_TYPE(request_claim), .claim = id,
+                                                            .wants_leftovers =
+                                                                schedd->policy.claim_leftovers}));
     return true;
 }
 
@@ -164,7 +166,8 @@ static void start_waiting_jobs(struct schedd *schedd)
             continue;
         }
         activate(schedd, claim);
-        if (policy->job_start_delay_us > 0 && ++schedd->starts_in_burst >= policy->job_start_count) {
+        if (policy->job_start_delay_us > 0 &&
+            ++schedd->starts_in_burst >= policy->job_start_count) {
             schedd->starts_in_burst = 0;
             node_set_timer(&schedd->node, TIMER_START_JOBS,
                            schedd->node.now_us + policy->job_start_delay_us);
@@ -250,7 +253,8 @@ static void keep_or_release(struct schedd *schedd, struct claim *claim, double k
         return;
     }
     claim->state = CLAIM_IDLE;
-    claim->idle_until_us = schedd->node.now_us + (vtime_us)fmin(keep_seconds, INT32_MAX) * SECOND_US;
+    claim->idle_until_us =
+        schedd->node.now_us + (vtime_us)fmin(keep_seconds, INT32_MAX) * SECOND_US;
     node_set_alarm(&schedd->node, ALARM_CLAIM_IDLE_TOO_LONG, claim->id, claim->idle_until_us);
 }
 
@@ -265,8 +269,8 @@ void on_job_exited(struct node *node, const struct node_input *input)
     struct job *job = detach_job(schedd, claim);
     double keep_seconds =
         value_to_real(evaluate_attribute(node->evaluator, NAME("KeepClaimIdle"), job->ad, NULL), 0);
-    node_record(node, PLAIN_MAIL(&(Wire__JobCompleted){WIRE_TYPE(job_completed),
-                                                       .cluster = job->cluster, .proc = job->proc}));
+    node_record(node, PLAIN_MAIL(&(Wire__JobCompleted){
+                          WIRE_TYPE(job_completed), .cluster = job->cluster, .proc = job->proc}));
     queue_remove(job);
     if (exited->claim_closing) {
         forget_claim(schedd, claim);

@@ -19,10 +19,9 @@ static uint32_t at_most_top(const struct schedd *schedd, int64_t level)
 static void set_level(struct schedd *schedd, struct submitter *submitter, uint32_t level,
                       Wire__FlockLevelChanged__Rule rule)
 {
-    node_record(&schedd->node,
-                PLAIN_MAIL(&(Wire__FlockLevelChanged){
-                    WIRE_TYPE(flock_level_changed), .submitter = submitter->name,
-                    .from = submitter->flock_level, .to = level, .rule = rule}));
+    node_record(&schedd->node, PLAIN_MAIL(&(Wire__FlockLevelChanged){
+                                   WIRE_TYPE(flock_level_changed), .submitter = submitter->name,
+                                   .from = submitter->flock_level, .to = level, .rule = rule}));
     submitter->flock_level = level;
 }
 
@@ -43,9 +42,10 @@ static void add_flock_pools(struct schedd *schedd)
     word_list_split(&collectors, setting_text(schedd->node.settings, "FLOCK_COLLECTOR_HOSTS"));
     word_list_split(&negotiators, setting_text(schedd->node.settings, "FLOCK_NEGOTIATOR_HOSTS"));
     if (collectors.count != negotiators.count) {
-        node_warn(&schedd->node, "FLOCK_COLLECTOR_HOSTS", "Set FLOCK_TO, which fills both.",
-                  "%s does not flock: FLOCK_COLLECTOR_HOSTS and FLOCK_NEGOTIATOR_HOSTS differ in length",
-                  schedd->node.host);
+        node_warn(
+            &schedd->node, "FLOCK_COLLECTOR_HOSTS", "Set FLOCK_TO, which fills both.",
+            "%s does not flock: FLOCK_COLLECTOR_HOSTS and FLOCK_NEGOTIATOR_HOSTS differ in length",
+            schedd->node.host);
         collectors.count = 0;
     }
     for (size_t i = 0; i < collectors.count; i++) {
@@ -92,7 +92,8 @@ bool pool_level(const struct schedd *schedd, const char *tag, uint32_t *level)
 struct standing *standing_at(struct submitter *submitter, uint32_t level)
 {
     while (submitter->standings.count <= level) {
-        ARRAY_PUSH(submitter->standings, (struct standing){.advertised_us = -VTIME_NEVER, .job_constraint = ""});
+        ARRAY_PUSH(submitter->standings,
+                   (struct standing){.advertised_us = -VTIME_NEVER, .job_constraint = ""});
     }
     return &submitter->standings.items[level];
 }

@@ -55,7 +55,8 @@ static void list_requests(struct schedd *schedd, struct submitter *submitter, co
     ARRAY_EACH (stretch, submitter->stretches) {
         const struct job *job = stretch_first_idle(submitter, stretch);
         if (job && job_may_use_pool(schedd, job, pool) &&
-            (!constraint || value_is_true(evaluate(schedd->node.evaluator, constraint, job->ad, NULL)))) {
+            (!constraint ||
+             value_is_true(evaluate(schedd->node.evaluator, constraint, job->ad, NULL)))) {
             add_stretch(schedd, submitter, stretch, list);
         }
     }
@@ -84,7 +85,8 @@ void on_negotiate(struct node *node, const struct node_input *input)
     if (!submitter ||
         input->now_us - standing_at(submitter, level)->advertised_us > NEGOTIATION_WINDOW_US) {
         node_reply(node, input,
-                   PLAIN_MAIL(&(Wire__Requests){WIRE_TYPE(requests), .id = negotiate->id, .refused = true}));
+                   PLAIN_MAIL(&(Wire__Requests){WIRE_TYPE(requests), .id = negotiate->id,
+                                                .refused = true}));
         return;
     }
     schedd->wants_negotiation = false;
@@ -120,13 +122,15 @@ void on_match(struct node *node, const struct node_input *input)
     if (!submitter || !starts_allowed(schedd)) {
         return;
     }
-    struct grant grant = {submitter, schedd->pools.items[level].tag, input->peer.host, match->cycle};
+    struct grant grant = {submitter, schedd->pools.items[level].tag, input->peer.host,
+                          match->cycle};
     struct job *named = queue_job(&schedd->queue, match->cluster, match->proc);
     struct job *job = named->state == JOB_IDLE ? named : pick_job(schedd, &grant, slot);
     if (!job) {
         return;
     }
-    bool ranked_for_it = queue_autocluster(&schedd->queue, job) == queue_autocluster(&schedd->queue, named);
+    bool ranked_for_it =
+        queue_autocluster(&schedd->queue, job) == queue_autocluster(&schedd->queue, named);
     if (claim_request(schedd, &grant, match->claim, slot, job,
                       ranked_for_it ? WIRE__JOB_PLACED__VIA__NEGOTIATED
                                     : WIRE__JOB_PLACED__VIA__REMATCHED)) {

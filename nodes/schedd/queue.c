@@ -37,9 +37,9 @@ struct job *queue_job(const struct queue *queue, int32_t cluster, int32_t proc)
 
 void queue_enter(struct job *job)
 {
-    const struct name *const names[JOB_PRIORITY_COUNT] = {
-        NAME("PreJobPrio1"), NAME("PreJobPrio2"), NAME("JobPrio"), NAME("PostJobPrio1"),
-        NAME("PostJobPrio2")};
+    const struct name *const names[JOB_PRIORITY_COUNT] = {NAME("PreJobPrio1"), NAME("PreJobPrio2"),
+                                                          NAME("JobPrio"), NAME("PostJobPrio1"),
+                                                          NAME("PostJobPrio2")};
     for (size_t i = 0; i < JOB_PRIORITY_COUNT; i++) {
         job->priorities[i] = (int32_t)ad_integer(job->ad, names[i]);
     }

@@ -49,8 +49,8 @@ struct standing {
 
 /* A job's accounting group if it has one, or else its owner. */
 struct submitter {
-    const char *name; /* Interned, with its domain. */
-    size_t number; /* From 0, in order of arrival. */
+    const char *name;         /* Interned, with its domain. */
+    size_t number;            /* From 0, in order of arrival. */
     ARRAY(struct job *) line; /* Idle jobs, and some that were idle when it was last sorted. */
     ARRAY(struct stretch) stretches;
     bool needs_sorting;

@@ -30,7 +30,8 @@ static const char *negotiator_listed(const struct pool *pool)
     ad_table_list(&view->tables[WIRE__AD_KIND__NEGOTIATOR_ADS], &listings);
     const char *found = NULL;
     ARRAY_EACH (listing, listings) {
-        if (!found && (!pool->negotiator || address_names_host(pool->negotiator, (*listing)->key))) {
+        if (!found &&
+            (!pool->negotiator || address_names_host(pool->negotiator, (*listing)->key))) {
             found = (*listing)->key;
         }
     }

@@ -56,15 +56,17 @@ static void count_claim(struct schedd *schedd, struct census *census, const stru
     }
     if (pool_level(schedd, claim->grant.pool, &level) &&
         (level != HOME_LEVEL || claim->state == CLAIM_ACTIVE)) {
-        add(&census->running[level], 1, value_to_real(ad_plain_value(claim->slot, NAME("Cpus")), 1));
+        add(&census->running[level], 1,
+            value_to_real(ad_plain_value(claim->slot, NAME("Cpus")), 1));
     }
 }
 
 static void take_census(struct schedd *schedd, census_list *list)
 {
     for (struct submitter *each = schedd->queue.submitters; each; each = each->hh.next) {
-        struct census census = {
-            .submitter = each, .running = memory_allocate(schedd->pools.count, sizeof(struct tally))};
+        struct census census = {.submitter = each,
+                                .running =
+                                    memory_allocate(schedd->pools.count, sizeof(struct tally))};
         queue_sort(&schedd->queue, each);
         ARRAY_EACH (stretch, each->stretches) {
             if (stretch->idle_count) {
@@ -185,7 +187,8 @@ void on_scan_timer(struct node *node, const struct node_input *input)
 {
     struct schedd *schedd = (struct schedd *)node;
     schedd->last_scan_us = input->now_us;
-    /* Real timers count whole seconds and slip, which decides when a silent negotiator is noticed. */
+    /* Real timers count whole seconds and slip, which decides when a silent negotiator is noticed.
+     */
     vtime_us slip_us = (vtime_us)random_below(&node->random, SECOND_US);
     node_set_timer(node, TIMER_SCAN, input->now_us + schedd->policy.interval_us + slip_us);
 

@@ -92,8 +92,9 @@ static void on_submit(struct node *node, const struct node_input *input)
         queue_enter(&jobs[proc]);
         warn_of_unlisted_pools(schedd, &jobs[proc]);
     }
-    node_record(node, (struct mail){&(Wire__JobsQueued){WIRE_TYPE(jobs_queued), .cluster = submit->cluster},
-                                    ads, count});
+    node_record(
+        node, (struct mail){&(Wire__JobsQueued){WIRE_TYPE(jobs_queued), .cluster = submit->cluster},
+                            ads, count});
     free(ads);
     if (schedd->policy.reschedule_on_submit) {
         schedd->wants_negotiation = true;

@@ -72,7 +72,7 @@ struct schedd {
     struct node node;
     struct schedd_policy policy;
     struct queue queue;
-    ARRAY(struct pool) pools; /* By flock level. */
+    ARRAY(struct pool) pools;    /* By flock level. */
     uint32_t highest_level_seen; /* RESCHEDULE goes this far. Only a restart lowers it. */
     bool wants_negotiation;
     vtime_us last_scan_us;

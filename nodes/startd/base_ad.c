@@ -88,8 +88,8 @@ static void publish_resources(struct ad *ad, const struct inventory *inventory)
         if (i < FIRST_CUSTOM_RESOURCE) {
             text_format(&limits, "MY.%s > 0 && TARGET.Request%s <= MY.%s", name, name, name);
         } else {
-            text_format(&limits, "(TARGET.Request%s is undefined || MY.%s >= TARGET.Request%s)", name,
-                        name, name);
+            text_format(&limits, "(TARGET.Request%s is undefined || MY.%s >= TARGET.Request%s)",
+                        name, name, name);
         }
     }
     text_append(&limits, ")");
@@ -140,7 +140,8 @@ static void publish_startd_attributes(struct node *node, struct ad *ad, const st
     word_list names = {0};
     word_list_split(&names, setting_text(settings, "STARTD_ATTRS"));
     word_list_split(&names, setting_text(settings, "STARTD_EXPRS"));
-    word_list_split(&names, setting_text(settings, string_format("SLOT_TYPE_%d_STARTD_ATTRS", (int)slot->type)));
+    word_list_split(&names, setting_text(settings, string_format("SLOT_TYPE_%d_STARTD_ATTRS",
+                                                                 (int)slot->type)));
     word_list_split(&names, setting_text(settings, string_format("SLOT%u_STARTD_ATTRS", slot->id)));
     word_list_split(&names, setting_text(settings, "SYSTEM_STARTD_ATTRS"));
     ARRAY_EACH (name, names) {
@@ -178,18 +179,21 @@ static void publish_gpu_properties(struct ad *ad)
     text_free(&device);
 }
 
-static void publish_consumption_policy(struct startd *startd, struct ad *ad, const struct slot *slot)
+static void publish_consumption_policy(struct startd *startd, struct ad *ad,
+                                       const struct slot *slot)
 {
     const struct resource_set *set = startd->inventory.set;
     for (size_t i = 0; i < set->count; i++) {
         const char *attribute = set->items[i].consumption->text;
         const char *knob = string_format("CONSUMPTION_%s", set->items[i].name->text);
         set_source(ad, attribute, string_format("TARGET.%s ?: 0", set->items[i].request->text));
-        publish_knob(&startd->node, ad, attribute, knob_for_type(startd->node.settings, slot->type, knob));
+        publish_knob(&startd->node, ad, attribute,
+                     knob_for_type(startd->node.settings, slot->type, knob));
     }
 }
 
-static const struct ad *base_ad(struct startd *startd, const struct ad *machine, const struct slot *slot)
+static const struct ad *base_ad(struct startd *startd, const struct ad *machine,
+                                const struct slot *slot)
 {
     struct node *node = &startd->node;
     struct ad *ad = ad_create(machine);
@@ -232,10 +236,11 @@ void rules_configure(struct startd *startd)
         struct slot_rules *rules = &slot->rules;
         rules_free(rules);
         for (size_t i = 0; i < COUNT_OF(ROUNDING_KNOBS); i++) {
-            rules->rounding[i] =
-                setting_expression(settings, knob_for_type(settings, slot->type, ROUNDING_KNOBS[i]));
+            rules->rounding[i] = setting_expression(
+                settings, knob_for_type(settings, slot->type, ROUNDING_KNOBS[i]));
         }
-        rules->is_owner = setting_expression(settings, knob_for_type(settings, slot->type, "IS_OWNER"));
+        rules->is_owner =
+            setting_expression(settings, knob_for_type(settings, slot->type, "IS_OWNER"));
         rules->must_round = setting_boolean(settings, "MUST_MODIFY_REQUEST_EXPRS");
         rules->has_consumption_policy =
             slot->kind == SLOT_PARTITIONABLE &&

@@ -5,8 +5,8 @@
 
 bool slot_accepts(struct startd *startd, struct slot *slot, const struct ad *job)
 {
-    return value_is_true(
-        evaluate_attribute(startd->node.evaluator, NAME("Requirements"), slot_ad(startd, slot), job));
+    return value_is_true(evaluate_attribute(startd->node.evaluator, NAME("Requirements"),
+                                            slot_ad(startd, slot), job));
 }
 
 void claim_set_job(struct startd *startd, struct slot *slot, const struct ad *job)
@@ -42,7 +42,8 @@ static const struct ad *sized_job(struct startd *startd, struct slot *slot, cons
     struct amounts consumed;
     if (!slot->rules.has_consumption_policy) {
         sized = with_rounded_requests(startd, slot, job);
-    } else if (amounts_consumed(set, startd->node.evaluator, slot_ad(startd, slot), job, &consumed)) {
+    } else if (amounts_consumed(set, startd->node.evaluator, slot_ad(startd, slot), job,
+                                &consumed)) {
         struct ad *resized = ad_create(job);
         amounts_publish_as_requests(set, &consumed, resized);
         sized = resized;
@@ -64,7 +65,8 @@ static struct slot *carve_for(struct startd *startd, struct slot *parent, const 
     if (!sized) {
         return NULL;
     }
-    struct amounts size = amounts_requested(set, startd->node.evaluator, sized, slot_ad(startd, parent));
+    struct amounts size =
+        amounts_requested(set, startd->node.evaluator, sized, slot_ad(startd, parent));
     ad_release(sized);
     size.of[RESOURCE_CPUS] = fmax(1, size.of[RESOURCE_CPUS]);
     size.of[RESOURCE_MEMORY] = fmax(1, ceil(size.of[RESOURCE_MEMORY]));
@@ -98,7 +100,8 @@ static struct slot *slot_to_grant(struct startd *startd, struct slot *slot, cons
 }
 
 /* Leftovers reserve nothing. The collectors get the same claim id, and the first to use it wins. */
-static void reply_granted(struct startd *startd, const struct node_input *input, struct slot *granted)
+static void reply_granted(struct startd *startd, const struct node_input *input,
+                          struct slot *granted)
 {
     const Wire__RequestClaim *request = input->mail->body;
     Wire__ClaimReply reply = {WIRE_TYPE(claim_reply), .claim = request->claim, .accepted = true};
@@ -118,10 +121,13 @@ void on_request_claim(struct node *node, const struct node_input *input)
     const Wire__RequestClaim *request = input->mail->body;
     const struct ad *job = input->mail->ads[0];
     struct slot *slot = slot_with_claim_id(startd, request->claim);
-    struct slot *granted =
-        slot && slot->state != STATE_CLAIMED ? slot_to_grant(startd, slot, job, request->claim) : NULL;
+    struct slot *granted = slot && slot->state != STATE_CLAIMED
+                               ? slot_to_grant(startd, slot, job, request->claim)
+                               : NULL;
     if (!granted) {
-        node_reply(node, input, PLAIN_MAIL(&(Wire__ClaimReply){WIRE_TYPE(claim_reply), .claim = request->claim}));
+        node_reply(
+            node, input,
+            PLAIN_MAIL(&(Wire__ClaimReply){WIRE_TYPE(claim_reply), .claim = request->claim}));
         return;
     }
     node_spend(node, COST_CLAIM_AT_STARTD);
@@ -146,14 +152,16 @@ void on_release_claim(struct node *node, const struct node_input *input)
 bool claim_is_over(struct startd *startd, struct slot *slot)
 {
     int64_t age = node_unix_time(&startd->node) - slot->claim.start;
-    bool worn_out = slot->claim.was_activated && startd->claim_worklife >= 0 && age > startd->claim_worklife;
+    bool worn_out =
+        slot->claim.was_activated && startd->claim_worklife >= 0 && age > startd->claim_worklife;
     return worn_out || slot_check_owner(startd, slot);
 }
 
 void claim_watch(struct startd *startd)
 {
     if (!node_timer_is_set(&startd->node, TIMER_POLL)) {
-        node_set_timer(&startd->node, TIMER_POLL, node_free_at(&startd->node) + startd->polling_interval_us);
+        node_set_timer(&startd->node, TIMER_POLL,
+                       node_free_at(&startd->node) + startd->polling_interval_us);
     }
 }
 
@@ -166,8 +174,10 @@ static void poll_idle_claim(struct startd *startd, struct slot *slot)
         claim_watch(startd);
         return;
     }
-    node_post(&startd->node, (struct route){{slot->claim.schedd, DAEMON_SCHEDD}, CONNECTION_NEW, false},
-              PLAIN_MAIL(&(Wire__ReleaseClaim){WIRE_TYPE(release_claim), .claim = slot->claim_ids.items[0]}));
+    node_post(&startd->node,
+              (struct route){{slot->claim.schedd, DAEMON_SCHEDD}, CONNECTION_NEW, false},
+              PLAIN_MAIL(&(Wire__ReleaseClaim){WIRE_TYPE(release_claim),
+                                               .claim = slot->claim_ids.items[0]}));
     slot_vacate(startd, slot);
 }
 

@@ -44,7 +44,8 @@ static const char *declared_resource(const struct ad *settings, const char *knob
     }
     const char *name = knob + strlen(RESOURCE_PREFIX);
     if (strncasecmp(name, INVENTORY_PREFIX, strlen(INVENTORY_PREFIX)) == 0 ||
-        strcasecmp(name, "NAMES") == 0 || !is_attribute_name(name) || !setting_text(settings, knob)) {
+        strcasecmp(name, "NAMES") == 0 || !is_attribute_name(name) ||
+        !setting_text(settings, knob)) {
         return NULL;
     }
     word_list allowed = {0};
@@ -61,17 +62,19 @@ static bool add_custom(struct node *node, struct inventory *inventory, const cha
     inventory->names = string_format("%s %s", inventory->names, name);
     inventory->set = resource_set_named(inventory->names);
     if (inventory->set->count == position) {
-        node_refuse(node, string_format("%s%s", RESOURCE_PREFIX, name),
-                    "Set NUM_CPUS, MEMORY or the host's disk instead, or declare fewer resources.",
-                    "%s cannot have the custom resource %s: it is a standard one, or one more than %d",
-                    node->host, name, MOST_RESOURCES - FIRST_CUSTOM_RESOURCE);
+        node_refuse(
+            node, string_format("%s%s", RESOURCE_PREFIX, name),
+            "Set NUM_CPUS, MEMORY or the host's disk instead, or declare fewer resources.",
+            "%s cannot have the custom resource %s: it is a standard one, or one more than %d",
+            node->host, name, MOST_RESOURCES - FIRST_CUSTOM_RESOURCE);
         return false;
     }
     inventory->totals.of[position] = quantity;
     return true;
 }
 
-static bool take_custom(struct node *node, const Wire__Hardware *hardware, struct inventory *inventory)
+static bool take_custom(struct node *node, const Wire__Hardware *hardware,
+                        struct inventory *inventory)
 {
     bool taken = true;
     if (hardware->gpus && !declared_resource(node->settings, "MACHINE_RESOURCE_GPUs")) {
@@ -100,7 +103,8 @@ bool inventory_take(struct node *node, const Wire__Hardware *hardware, struct in
     inventory->names = "Cpus Memory Disk Swap";
     inventory->set = resource_set_named(inventory->names);
     inventory->totals.of[RESOURCE_CPUS] = (double)cpus;
-    inventory->totals.of[RESOURCE_MEMORY] = (double)memory - setting_real(settings, "RESERVED_MEMORY");
+    inventory->totals.of[RESOURCE_MEMORY] =
+        (double)memory - setting_real(settings, "RESERVED_MEMORY");
     inventory->totals.of[RESOURCE_DISK] = (double)hardware->disk_kib;
     if (inventory->totals.of[RESOURCE_MEMORY] < 1) {
         node_refuse(node, "RESERVED_MEMORY", "Reserve less, or give the host more memory.",

@@ -20,8 +20,8 @@ static bool add_slots(struct node *node, const struct inventory *inventory, int6
 {
     struct slot_plan plan = {
         .type = type,
-        .partitionable =
-            setting_boolean(node->settings, string_format("SLOT_TYPE_%d_PARTITIONABLE", (int)type))};
+        .partitionable = setting_boolean(node->settings,
+                                         string_format("SLOT_TYPE_%d_PARTITIONABLE", (int)type))};
     if (count > MOST_SLOTS - (int64_t)plans->count) {
         node_refuse(node, type ? string_format("NUM_SLOTS_TYPE_%d", (int)type) : "NUM_SLOTS",
                     "Use a partitionable slot.", "%s would have more than %d slots", node->host,
@@ -66,7 +66,8 @@ static void share_out(size_t resource, double spare, double sharers, slot_plans 
     ARRAY_EACH (plan, *plans) {
         double *amount = &plan->size.of[resource];
         if (*amount == AUTO_AMOUNT) {
-            *amount = resource < FIRST_CUSTOM_RESOURCE ? even_share : ceil(floor(spare) / sharers--);
+            *amount =
+                resource < FIRST_CUSTOM_RESOURCE ? even_share : ceil(floor(spare) / sharers--);
             spare -= *amount;
         }
     }

@@ -16,7 +16,8 @@ static bool transfers_files(const struct ad *job, const struct ad *slot)
 {
     const char *wish = ad_text(job, NAME("ShouldTransferFiles"));
     if (strcasecmp(wish, "IF_NEEDED") == 0) {
-        return strcasecmp(ad_text(job, NAME("FileSystemDomain")), ad_text(slot, NAME("FileSystemDomain"))) != 0;
+        return strcasecmp(ad_text(job, NAME("FileSystemDomain")),
+                          ad_text(slot, NAME("FileSystemDomain"))) != 0;
     }
     return strcasecmp(wish, "YES") == 0;
 }
@@ -40,7 +41,8 @@ void on_activate(struct node *node, const struct node_input *input)
     if (!slot || slot->state != STATE_CLAIMED || slot->activity != ACTIVITY_IDLE ||
         !slot_accepts(startd, slot, job)) {
         node_reply(node, input,
-                   PLAIN_MAIL(&(Wire__ActivationRefused){WIRE_TYPE(activation_refused), .claim = activate->claim}));
+                   PLAIN_MAIL(&(Wire__ActivationRefused){WIRE_TYPE(activation_refused),
+                                                         .claim = activate->claim}));
         return;
     }
     const struct ad *ad = slot_ad(startd, slot);
@@ -60,12 +62,13 @@ void on_job_begins(struct node *node, const struct node_input *input)
     struct startd *startd = (struct startd *)node;
     struct slot *slot = slot_with_claim_id(startd, input->alarm.subject);
     const struct claim *claim = &slot->claim;
-    node_record(node, MAIL_WITH_AD(slot_ad(startd, slot),
-                                   &(Wire__RunStarted){
-                                       WIRE_TYPE(run_started), .schedd = claim->schedd,
-                                       .cluster = (int32_t)ad_integer(claim->job, NAME("ClusterId")),
-                                       .proc = (int32_t)ad_integer(claim->job, NAME("ProcId")),
-                                       .slot_id = slot->id, .claim = input->alarm.subject}));
+    node_record(
+        node, MAIL_WITH_AD(
+                  slot_ad(startd, slot),
+                  &(Wire__RunStarted){WIRE_TYPE(run_started), .schedd = claim->schedd,
+                                      .cluster = (int32_t)ad_integer(claim->job, NAME("ClusterId")),
+                                      .proc = (int32_t)ad_integer(claim->job, NAME("ProcId")),
+                                      .slot_id = slot->id, .claim = input->alarm.subject}));
     node_set_alarm(node, ALARM_JOB_ENDS, input->alarm.subject, input->now_us + claim->runtime_us);
 }
 

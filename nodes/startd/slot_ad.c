@@ -70,7 +70,8 @@ static void publish_job(struct ad *ad, const struct startd *startd, const struct
     ad_set(ad, NAME("JobId"), STRING_VALUE(id.bytes));
     text_free(&id);
     ad_set(ad, NAME("JobStart"), INTEGER_VALUE(claim->job_start));
-    ad_set(ad, NAME("TotalJobRunTime"), INTEGER_VALUE(node_unix_time(&startd->node) - claim->job_start));
+    ad_set(ad, NAME("TotalJobRunTime"),
+           INTEGER_VALUE(node_unix_time(&startd->node) - claim->job_start));
     ARRAY_EACH (copied, startd->job_attributes) {
         const struct name *name = name_intern(*copied);
         const struct attribute *attribute = ad_find(claim->job, name);
@@ -90,7 +91,8 @@ static void publish_claim(struct ad *ad, const struct claim *claim)
     ad_set(ad, NAME("ClientMachine"), STRING_VALUE(claim->schedd));
     if (group[0]) {
         const char *domain = strrchr(user, '@');
-        ad_set(ad, NAME("AccountingGroup"), STRING_VALUE(string_format("%s%s", group, domain ? domain : "")));
+        ad_set(ad, NAME("AccountingGroup"),
+               STRING_VALUE(string_format("%s%s", group, domain ? domain : "")));
     }
 }
 

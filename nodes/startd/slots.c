@@ -125,17 +125,19 @@ struct slot *slot_carve(struct startd *startd, struct slot *parent, const struct
                         uint64_t claim_id)
 {
     uint32_t place = 0;
-    while (place < parent->children.count && parent->children.items[place]->dynamic_id == place + 1) {
+    while (place < parent->children.count &&
+           parent->children.items[place]->dynamic_id == place + 1) {
         place++;
     }
-    struct slot *child = new_slot(
-        startd, (struct slot){.kind = SLOT_DYNAMIC,
-                              .name = string_format("slot%u_%u@%s", parent->id, place + 1, startd->node.host),
-                              .id = parent->id,
-                              .dynamic_id = place + 1,
-                              .type = parent->type,
-                              .parent = parent,
-                              .size = *size});
+    struct slot *child =
+        new_slot(startd, (struct slot){.kind = SLOT_DYNAMIC,
+                                       .name = string_format("slot%u_%u@%s", parent->id, place + 1,
+                                                             startd->node.host),
+                                       .id = parent->id,
+                                       .dynamic_id = place + 1,
+                                       .type = parent->type,
+                                       .parent = parent,
+                                       .size = *size});
     ARRAY_PUSH(parent->children, child);
     for (size_t i = parent->children.count - 1; i > place; i--) {
         parent->children.items[i] = parent->children.items[i - 1];

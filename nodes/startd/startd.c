@@ -6,9 +6,12 @@
 static void configure(struct startd *startd)
 {
     const struct ad *settings = startd->node.settings;
-    collectors_configure(&startd->collectors, &startd->node, setting_text(settings, "COLLECTOR_HOST"), NULL);
-    startd->update_interval_us = vtime_later(setting_duration(settings, "UPDATE_INTERVAL"), SECOND_US);
-    startd->polling_interval_us = vtime_later(setting_duration(settings, "POLLING_INTERVAL"), SECOND_US);
+    collectors_configure(&startd->collectors, &startd->node,
+                         setting_text(settings, "COLLECTOR_HOST"), NULL);
+    startd->update_interval_us =
+        vtime_later(setting_duration(settings, "UPDATE_INTERVAL"), SECOND_US);
+    startd->polling_interval_us =
+        vtime_later(setting_duration(settings, "POLLING_INTERVAL"), SECOND_US);
     startd->claim_worklife = setting_integer(settings, "CLAIM_WORKLIFE");
     startd->offers_leftovers = setting_boolean(settings, "CLAIM_PARTITIONABLE_LEFTOVERS");
     startd->publishes_children = setting_boolean(settings, "ADVERTISE_PSLOT_ROLLUP_INFORMATION");

@@ -42,7 +42,7 @@ struct slot_rules {
 };
 
 struct claim {
-    const char *schedd; /* Interned. */
+    const char *schedd;   /* Interned. */
     const struct ad *job; /* The one that runs, or the last to ask. */
     double rank;
     int64_t start; /* Unix times. */

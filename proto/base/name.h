@@ -22,7 +22,8 @@ __attribute__((returns_nonnull)) const struct name *name_intern_bytes(const char
 __attribute__((returns_nonnull)) const char *string_intern(const char *text);
 
 /* Likewise, for text made as printf makes it. */
-PRINTF_LIKE(1, 2) __attribute__((returns_nonnull)) const char *string_format(const char *format, ...);
+PRINTF_LIKE(1, 2)
+__attribute__((returns_nonnull)) const char *string_format(const char *format, ...);
 
 /* The name for a string literal, looked up only once per place of use. */
 #define NAME(literal)                                                                              \

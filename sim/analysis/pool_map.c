@@ -34,7 +34,8 @@ void pool_map_destroy(struct pool_map *map)
     free(map);
 }
 
-static void resolve(const struct pool_map *map, const struct ad *settings, const char *knob, host_list *hosts)
+static void resolve(const struct pool_map *map, const struct ad *settings, const char *knob,
+                    host_list *hosts)
 {
     word_list addresses = {0};
     word_list_split(&addresses, setting_text(settings, knob));
@@ -81,7 +82,8 @@ enum reach pool_reach(const struct pool_map *map, size_t schedd, size_t machine)
     if (overlap(collectors, &map->hosts[schedd].schedd_home)) {
         return REACH_HOME;
     }
-    return overlap(collectors, &map->hosts[schedd].schedd_flocks_to) ? REACH_BY_FLOCKING : REACH_NONE;
+    return overlap(collectors, &map->hosts[schedd].schedd_flocks_to) ? REACH_BY_FLOCKING
+                                                                     : REACH_NONE;
 }
 
 const char *pool_name(const struct pool_map *map, size_t machine)

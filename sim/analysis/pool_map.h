@@ -1,4 +1,5 @@
-/* Which machines belong to which pools. As in HTCondor, that follows from the configuration alone. */
+/* Which machines belong to which pools. As in HTCondor, that follows from the configuration alone.
+ */
 #pragma once
 
 #include "sim/engine/observer.h"

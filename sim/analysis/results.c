@@ -24,11 +24,11 @@ struct results *results_create(const struct scenario *scenario)
     struct job_result *job = results->jobs = memory_allocate(results->index.job_count, sizeof *job);
     ARRAY_EACH (submission, scenario->submissions) {
         for (size_t proc = 0; proc < submission->submitted.jobs.count; proc++) {
-            *job++ = (struct job_result){.batch = submission->batch,
-                                         .schedd = scenario->batches.items[submission->batch].schedd,
-                                         .cluster = submission->cluster,
-                                         .proc = (int32_t)proc,
-                                         .submitted_us = VTIME_NEVER};
+            *job++ =
+                (struct job_result){.batch = submission->batch,
+                                    .schedd = scenario->batches.items[submission->batch].schedd,
+                                    .cluster = submission->cluster,
+                                    .proc = (int32_t)proc};
         }
     }
     results->pools = pool_map_create(scenario);
@@ -57,7 +57,9 @@ static void on_jobs_queued(void *context, const struct observation *observation)
 {
     struct results *results = context;
     const Wire__JobsQueued *queued = observation->mail->body;
-    struct job_result *jobs = &results->jobs[job_number(&results->index, observation->host, queued->cluster, 0)];
+    struct job_result *jobs =
+        &results->jobs[job_number(&results->index, observation->host, queued->cluster, 0)];
+    results->submitted_count += observation->mail->ad_count;
     for (size_t proc = 0; proc < observation->mail->ad_count; proc++) {
         jobs[proc].submitted_us = observation->at_us;
         jobs[proc].ad = ad_retain(observation->mail->ads[proc]);
@@ -69,10 +71,12 @@ static void on_job_placed(void *context, const struct observation *observation)
 {
     struct results *results = context;
     const Wire__JobPlaced *placed = observation->mail->body;
-    const struct scenario_host *machine = scenario_find_host(results->scenario, slot_name_host(placed->slot));
+    const struct scenario_host *machine =
+        scenario_find_host(results->scenario, slot_name_host(placed->slot));
     size_t host = (size_t)(machine - results->scenario->hosts.items);
     struct job_result *job =
-        &results->jobs[job_number(&results->index, observation->host, placed->cluster, placed->proc)];
+        &results
+             ->jobs[job_number(&results->index, observation->host, placed->cluster, placed->proc)];
     ARRAY_PUSH(job->runs, (struct run){.host = host,
                                        .slot_id = slot_name_id(placed->slot),
                                        .pool = pool_name(results->pools, host),
@@ -94,11 +98,12 @@ static void on_job_unplaced(void *context, const struct observation *observation
 {
     struct results *results = context;
     const Wire__JobUnplaced *unplaced = observation->mail->body;
-    drop_unstarted_run(
-        &results->jobs[job_number(&results->index, observation->host, unplaced->cluster, unplaced->proc)]);
+    drop_unstarted_run(&results->jobs[job_number(&results->index, observation->host,
+                                                 unplaced->cluster, unplaced->proc)]);
 }
 
-static struct run *latest_run(const struct results *results, const char *schedd, int32_t cluster, int32_t proc)
+static struct run *latest_run(const struct results *results, const char *schedd, int32_t cluster,
+                              int32_t proc)
 {
     return &ARRAY_LAST(results->jobs[job_number_at(&results->index, schedd, cluster, proc)].runs);
 }
@@ -137,9 +142,10 @@ static void follow_terms(struct results *results, const struct observation *obse
 {
     bool of_negotiator = observation->daemon == DAEMON_NEGOTIATOR;
     if (of_negotiator && OBSERVED(observation, boot)) {
-        ARRAY_PUSH(results->terms,
-                   (struct term){observation->host, vtime_later(0, observation->at_us), VTIME_NEVER});
-    } else if (observation->kind == OBSERVED_CRASH || (of_negotiator && OBSERVED(observation, stop))) {
+        ARRAY_PUSH(results->terms, (struct term){observation->host,
+                                                 vtime_later(0, observation->at_us), VTIME_NEVER});
+    } else if (observation->kind == OBSERVED_CRASH ||
+               (of_negotiator && OBSERVED(observation, stop))) {
         end_term(results, observation->host, observation->at_us);
     }
 }

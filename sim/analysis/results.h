@@ -41,8 +41,8 @@ struct job_result {
     size_t schedd;
     int32_t cluster;
     int32_t proc;
-    vtime_us submitted_us; /* VTIME_NEVER if the run ended first. */
-    const struct ad *ad;   /* As queued; NULL until then. */
+    vtime_us submitted_us;
+    const struct ad *ad; /* As queued. */
     bool held;
     ARRAY(struct run) runs;
 };
@@ -58,6 +58,7 @@ struct results {
     const struct scenario *scenario;
     struct job_index index;
     struct job_result *jobs; /* By job number. */
+    size_t submitted_count;  /* The jobs after these were due only after the end of the run. */
     ARRAY(struct term) terms;
     vtime_us end_us;
 

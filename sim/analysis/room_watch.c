@@ -62,7 +62,8 @@ void room_watch_destroy(struct room_watch *watch)
 
 /* A reused dynamic slot is ranked as its machine would have been had the claim been given back,
  * since a Rank such as Memory would otherwise put any other machine above it. */
-static double own_rank(struct room_watch *watch, const struct question *question, const struct ad *dynamic_slot)
+static double own_rank(struct room_watch *watch, const struct question *question,
+                       const struct ad *dynamic_slot)
 {
     const struct run *run = question->run;
     const struct slot_history *slot = watch->slots.hosts[run->host].items[run->slot_id - 1];
@@ -100,8 +101,9 @@ static void consider(struct room_watch *watch, struct question *question, struct
         return;
     }
     double rank = rank_of(watch->evaluator, job, moment->ad);
-    bool is_better = rank > run->passed_over.rank ||
-                     (question->best && rank == run->passed_over.rank && slot->host < question->best->host);
+    bool is_better =
+        rank > run->passed_over.rank ||
+        (question->best && rank == run->passed_over.rank && slot->host < question->best->host);
     if (!is_better || !pool_reach(watch->results->pools, question->job->schedd, slot->host)) {
         return;
     }
@@ -123,7 +125,8 @@ static void judge(struct room_watch *watch, size_t job_number, struct run *run)
                                 .until_us = vtime_earlier(run->placed_us + WATCH_US, run->end_us)};
     evaluator_set_time(watch->evaluator,
                        watch->results->scenario->start_time + vtime_whole_seconds(run->placed_us));
-    run->passed_over.rank = run->passed_over.own_rank = own_rank(watch, &question, job->dynamic_slot);
+    run->passed_over.rank = run->passed_over.own_rank =
+        own_rank(watch, &question, job->dynamic_slot);
     ad_release(job->dynamic_slot);
     job->dynamic_slot = NULL;
 
@@ -177,14 +180,16 @@ static void settle_before(struct room_watch *watch, vtime_us before_us)
 
 static void on_slot_changed(void *context, const struct observation *observation)
 {
-    slot_histories_add(&((struct room_watch *)context)->slots, observation, observation->at_us - WATCH_US);
+    slot_histories_add(&((struct room_watch *)context)->slots, observation,
+                       observation->at_us - WATCH_US);
 }
 
 static void on_job_placed(void *context, const struct observation *observation)
 {
     struct room_watch *watch = context;
     const Wire__JobPlaced *placed = observation->mail->body;
-    size_t job = job_number(&watch->results->index, observation->host, placed->cluster, placed->proc);
+    size_t job =
+        job_number(&watch->results->index, observation->host, placed->cluster, placed->proc);
     ad_release(watch->jobs[job].dynamic_slot);
     watch->jobs[job].dynamic_slot =
         placed->via == WIRE__JOB_PLACED__VIA__REUSED ? ad_retain(observation->mail->ads[0]) : NULL;

@@ -4,8 +4,8 @@
 
 void slot_histories_init(struct slot_histories *histories, size_t host_count)
 {
-    *histories = (struct slot_histories){.host_count = host_count,
-                                         .hosts = memory_allocate(host_count, sizeof *histories->hosts)};
+    *histories = (struct slot_histories){
+        .host_count = host_count, .hosts = memory_allocate(host_count, sizeof *histories->hosts)};
 }
 
 void slot_histories_free(struct slot_histories *histories)

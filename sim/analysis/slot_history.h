@@ -25,7 +25,7 @@ typedef ARRAY(struct slot_history *) slot_history_list;
 struct slot_histories {
     size_t host_count;
     slot_history_list *hosts; /* By host, then by slot id less 1. */
-    slot_history_list roomy;  /* A busy pool has few slots with room, and only those are searched. */
+    slot_history_list roomy; /* A busy pool has few slots with room, and only those are searched. */
 };
 
 void slot_histories_init(struct slot_histories *histories, size_t host_count);

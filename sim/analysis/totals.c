@@ -2,8 +2,8 @@
 
 #include "nodes/node/ad_facts.h"
 
-static void count_run(struct totals *totals, const struct scenario *scenario, const struct job_result *job,
-                      const struct run *run)
+static void count_run(struct totals *totals, const struct scenario *scenario,
+                      const struct job_result *job, const struct run *run)
 {
     size_t from = scenario->hosts.items[job->schedd].realm;
     size_t to = scenario->hosts.items[run->host].realm;
@@ -42,14 +42,12 @@ struct totals totals_of(const struct results *results)
 {
     const struct scenario *scenario = results->scenario;
     struct totals totals = {
-        .starts_by_realms = memory_allocate(scenario->realms.count * scenario->realms.count, sizeof(size_t)),
+        .starts_by_realms =
+            memory_allocate(scenario->realms.count * scenario->realms.count, sizeof(size_t)),
         .starts_by_host = memory_allocate(scenario->hosts.count, sizeof(size_t))};
     ARRAY(vtime_us) waits = {0};
-    for (size_t number = 0; number < results->index.job_count; number++) {
+    for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *job = &results->jobs[number];
-        if (job->submitted_us == VTIME_NEVER) {
-            continue;
-        }
         count_state(&totals, job);
         ARRAY_EACH (run, job->runs) {
             count_run(&totals, scenario, job, run);
@@ -61,7 +59,8 @@ struct totals totals_of(const struct results *results)
     if (waits.count) {
         ARRAY_SORT(waits, compare_times);
         totals.shortest_wait_us = waits.items[0];
-        totals.median_wait_us = (waits.items[(waits.count - 1) / 2] + waits.items[waits.count / 2]) / 2;
+        totals.median_wait_us =
+            (waits.items[(waits.count - 1) / 2] + waits.items[waits.count / 2]) / 2;
         totals.longest_wait_us = ARRAY_LAST(waits);
     }
     ARRAY_FREE(waits);

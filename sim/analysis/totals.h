@@ -14,7 +14,7 @@ struct totals {
     size_t starts_via[VIA_COUNT];
     size_t passed_over;
     size_t passed_over_via[VIA_COUNT];
-    size_t ranking_starts; /* Of jobs whose Rank is not a constant. */
+    size_t ranking_starts;    /* Of jobs whose Rank is not a constant. */
     size_t *starts_by_realms; /* [submit realm * realm count + run realm] */
     size_t *starts_by_host;
 

@@ -30,17 +30,3 @@ void print_json(json_t *document)
     putchar('\n');
     json_decref(document);
 }
-
-json_t *json_text(const char *text)
-{
-    json_t *string = json_string(text);
-    if (!string) {
-        char *plain = memory_copy_string(text);
-        for (char *byte = plain; *byte; byte++) {
-            *byte = (char)((unsigned char)*byte < 0x80 ? *byte : '?');
-        }
-        string = json_string(plain);
-        free(plain);
-    }
-    return string;
-}

@@ -3,8 +3,7 @@
 
 #include "proto/base/error.h"
 #include "proto/base/word_list.h"
-
-#include <jansson.h>
+#include "sim/report/json.h"
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -56,5 +55,3 @@ void report_warnings(const struct warnings *warnings);
 
 /* Prints the document and releases it. */
 void print_json(json_t *document);
-/* A JSON string for users' text. Bytes that are not UTF-8 become question marks. */
-json_t *json_text(const char *text);

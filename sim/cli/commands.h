@@ -3,9 +3,9 @@
 
 #include "sim/cli/command.h"
 
-extern const struct command run_command __attribute__((weak));
-extern const struct command list_command __attribute__((weak));
-extern const struct command show_command __attribute__((weak));
-extern const struct command eval_command __attribute__((weak));
-extern const struct command config_val_command __attribute__((weak));
-extern const struct command jobs_command __attribute__((weak));
+extern const struct command run_command;
+extern const struct command list_command;
+extern const struct command show_command;
+extern const struct command eval_command;
+extern const struct command config_val_command;
+extern const struct command jobs_command;

@@ -1,5 +1,6 @@
 #include "proto/base/spelling.h"
 #include "sim/cli/commands.h"
+#include "sim/processes/process_driver.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,9 +15,7 @@ static void print_overview(FILE *stream)
           "\nUsage: flocksim COMMAND [FLAGS] ...\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (COMMANDS[i]) {
-            fprintf(stream, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-        }
+        fprintf(stream, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     fputs("\nStart with:\n  flocksim run two-countries\n"
           "\n`flocksim COMMAND --help` gives a command's flags and examples.\n",
@@ -27,9 +26,6 @@ static enum exit_status invoke(int count, char **words)
 {
     struct suggestion suggestion = {.typed = words[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (!COMMANDS[i]) {
-            continue;
-        }
         if (strcmp(words[0], COMMANDS[i]->name) == 0) {
             return command_invoke(COMMANDS[i], count, words);
         }
@@ -68,6 +64,9 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
+    if (is_host_process(count, words)) {
+        return host_process_main(count, words);
+    }
     enum exit_status status = dispatch(count, words);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         struct error error;

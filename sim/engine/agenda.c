@@ -5,7 +5,8 @@ static bool is_earlier(const struct appointment *one, const struct appointment *
     if (one->at_us != other->at_us) {
         return one->at_us < other->at_us;
     }
-    return one->sender != other->sender ? one->sender < other->sender : one->sequence < other->sequence;
+    return one->sender != other->sender ? one->sender < other->sender
+                                        : one->sequence < other->sequence;
 }
 
 void agenda_add(struct agenda *agenda, struct event event)

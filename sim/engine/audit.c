@@ -79,7 +79,8 @@ static void on_slot_changed(void *context, const struct observation *observation
         return;
     }
     const struct ad *slot = observation->mail->ads[0];
-    ARRAY_PUSH(host->slots, (struct slot_books){.size = amounts_in_slot(resource_set_of(slot), slot)});
+    ARRAY_PUSH(host->slots,
+               (struct slot_books){.size = amounts_in_slot(resource_set_of(slot), slot)});
 }
 
 static void occupy(struct audit *audit, size_t host, const struct job_books *job, double times)
@@ -90,9 +91,9 @@ static void occupy(struct audit *audit, size_t host, const struct job_books *job
     amounts_add(set, &books->in_use, &size, times);
     for (size_t i = 0; i < set->count; i++) {
         if (books->in_use.of[i] > books->size.of[i] + ROUNDING) {
-            audit->fault = string_format("slot %u is overcommitted: jobs hold %g %s of its %g",
-                                         job->slot_id, books->in_use.of[i], set->items[i].name->text,
-                                         books->size.of[i]);
+            audit->fault =
+                string_format("slot %u is overcommitted: jobs hold %g %s of its %g", job->slot_id,
+                              books->in_use.of[i], set->items[i].name->text, books->size.of[i]);
         }
     }
 }
@@ -101,10 +102,12 @@ static void on_run_started(void *context, const struct observation *observation)
 {
     struct audit *audit = context;
     const Wire__RunStarted *run = observation->mail->body;
-    struct job_books *job = &audit->jobs[job_number_at(&audit->index, run->schedd, run->cluster, run->proc)];
+    struct job_books *job =
+        &audit->jobs[job_number_at(&audit->index, run->schedd, run->cluster, run->proc)];
     if (job->state == BOOKED_RUNNING || job->state == BOOKED_COMPLETED) {
-        audit->fault = string_format("job %s#%d.%d starts though it %s", run->schedd, run->cluster, run->proc,
-                                     job->state == BOOKED_RUNNING ? "is running" : "has completed");
+        audit->fault =
+            string_format("job %s#%d.%d starts though it %s", run->schedd, run->cluster, run->proc,
+                          job->state == BOOKED_RUNNING ? "is running" : "has completed");
         return;
     }
     *job = (struct job_books){BOOKED_RUNNING, run->slot_id, ad_retain(observation->mail->ads[0])};
@@ -117,7 +120,8 @@ static void on_run_ended(void *context, const struct observation *observation)
 {
     struct audit *audit = context;
     const Wire__RunEnded *run = observation->mail->body;
-    struct job_books *job = &audit->jobs[job_number_at(&audit->index, run->schedd, run->cluster, run->proc)];
+    struct job_books *job =
+        &audit->jobs[job_number_at(&audit->index, run->schedd, run->cluster, run->proc)];
     if (job->state != BOOKED_RUNNING) {
         audit->fault = string_format("job %s#%d.%d ends though it is not running", run->schedd,
                                      run->cluster, run->proc);
@@ -134,11 +138,12 @@ static void on_job_completed(void *context, const struct observation *observatio
 {
     struct audit *audit = context;
     const Wire__JobCompleted *completed = observation->mail->body;
-    struct job_books *job =
-        &audit->jobs[job_number(&audit->index, observation->host, completed->cluster, completed->proc)];
+    struct job_books *job = &audit->jobs[job_number(&audit->index, observation->host,
+                                                    completed->cluster, completed->proc)];
     if (job->state != BOOKED_RAN) {
-        audit->fault = string_format("job %d.%d is lost: it leaves the queue without having run to its end",
-                                     completed->cluster, completed->proc);
+        audit->fault =
+            string_format("job %d.%d is lost: it leaves the queue without having run to its end",
+                          completed->cluster, completed->proc);
         return;
     }
     job->state = BOOKED_COMPLETED;
@@ -152,9 +157,10 @@ static void on_queue_scanned(void *context, const struct observation *observatio
     const struct host_books *host = &audit->hosts[observation->host];
     size_t found = (size_t)scan->idle + scan->running + scan->held;
     if (found != host->jobs_held || scan->running < host->jobs_running) {
-        audit->fault = string_format("a job is lost: the schedd counts %zu, %u of them running, where "
-                                     "it should have %zu, at least %zu of them running",
-                                     found, scan->running, host->jobs_held, host->jobs_running);
+        audit->fault =
+            string_format("a job is lost: the schedd counts %zu, %u of them running, where "
+                          "it should have %zu, at least %zu of them running",
+                          found, scan->running, host->jobs_held, host->jobs_running);
     }
 }
 
@@ -171,10 +177,12 @@ bool audit_observe(struct audit *audit, const struct observation *observation, s
     };
     observation_dispatch(HANDLERS, audit, observation);
     if (audit->fault) {
-        error_set_internal(error, "a check failed at %.6f s on %s: %s", vtime_seconds(observation->at_us),
+        error_set_internal(error, "a check failed at %.6f s on %s: %s",
+                           vtime_seconds(observation->at_us),
                            audit->scenario->hosts.items[observation->host].name, audit->fault);
-        error_set_remedy(error, "This is a fault in flocksim. Please report it with the scenario and seed %llu.",
-                         (unsigned long long)audit->scenario->seed);
+        error_set_remedy(
+            error, "This is a fault in flocksim. Please report it with the scenario and seed %llu.",
+            (unsigned long long)audit->scenario->seed);
     }
     return !audit->fault;
 }

@@ -34,11 +34,11 @@ static void deliver_mail(struct engine *engine, struct event event)
     if (event.receiver != NO_NODE && engine->lives[event.receiver].running) {
         uint32_t sender = (uint32_t)event.sender;
         add_step(engine, event.receiver,
-                 (struct node_input){
-                     .now_us = event.at_us,
-                     .peer = {engine->scenario->hosts.items[node_host(sender)].name, node_daemon(sender)},
-                     .round_trip_us = 2 * one_way(engine, &event),
-                     .mail = event.mail});
+                 (struct node_input){.now_us = event.at_us,
+                                     .peer = {engine->scenario->hosts.items[node_host(sender)].name,
+                                              node_daemon(sender)},
+                                     .round_trip_us = 2 * one_way(engine, &event),
+                                     .mail = event.mail});
     } else if (event.report_failure) {
         event.kind = DUE_RETURNED_MAIL;
         event.at_us += one_way(engine, &event);
@@ -63,7 +63,8 @@ static void deliver_to_sender(struct engine *engine, struct event event)
 }
 
 /* Each daemon draws from a stream of its own, which does not depend on the other hosts. */
-static uint64_t seed_for(const struct engine *engine, const struct scenario_host *host, uint32_t node)
+static uint64_t seed_for(const struct engine *engine, const struct scenario_host *host,
+                         uint32_t node)
 {
     uint64_t host_seed = random_derive(engine->scenario->seed, host->name, node_daemon(node));
     return random_derive(host_seed, "incarnation", engine->lives[node].incarnation) >> 11;
@@ -77,12 +78,13 @@ static void boot(struct engine *engine, uint32_t node, vtime_us at_us)
     *life = (struct life){.running = true, .incarnation = life->incarnation + 1};
 
     struct timing timing = scenario->timing;
-    Wire__Hardware hardware = {WIRE_TYPE(hardware),
-                               .realm = scenario->advertise_realm ? scenario->realms.items[host->realm] : "",
-                               .disk_kib = host->disk_kib,
-                               .gpus = host->gpus,
-                               .mips = host->mips,
-                               .kflops = host->kflops};
+    Wire__Hardware hardware = {
+        WIRE_TYPE(hardware),
+        .realm = scenario->advertise_realm ? scenario->realms.items[host->realm] : "",
+        .disk_kib = host->disk_kib,
+        .gpus = host->gpus,
+        .mips = host->mips,
+        .kflops = host->kflops};
     Wire__Boot message = {WIRE_TYPE(boot),
                           .host = host->name,
                           .node = node,
@@ -110,7 +112,8 @@ static void control_daemon(struct engine *engine, const struct event *event)
         boot(engine, node, event->at_us);
     } else if (event->kind == DUE_STOP && life->running) {
         life->running = false;
-        deliver_from_engine(engine, node, event->at_us, (struct mail){.body = &(Wire__Stop){WIRE_TYPE(stop)}});
+        deliver_from_engine(engine, node, event->at_us,
+                            (struct mail){.body = &(Wire__Stop){WIRE_TYPE(stop)}});
     }
 }
 

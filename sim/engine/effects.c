@@ -20,10 +20,12 @@ static void post(struct engine *engine, uint32_t sender, struct effect *effect, 
     event.mail = effect->mail;
     effect->mail = NULL;
     if (host) {
-        uint32_t receiver = node_number((size_t)(host - engine->scenario->hosts.items), effect->to.daemon);
+        uint32_t receiver =
+            node_number((size_t)(host - engine->scenario->hosts.items), effect->to.daemon);
         event.receiver = (int32_t)receiver;
-        event.at_us = network_send(&engine->network, endpoint_of(engine, sender),
-                                   endpoint_of(engine, receiver), effect->connection, effect->at_us);
+        event.at_us =
+            network_send(&engine->network, endpoint_of(engine, sender),
+                         endpoint_of(engine, receiver), effect->connection, effect->at_us);
     } else {
         event.receiver = NO_NODE;
         event.at_us += SHORTEST_DELAY_US;
@@ -35,7 +37,8 @@ static void warn(struct warnings *warnings, const struct error *warning)
 {
     size_t like = 0;
     ARRAY_EACH (earlier, warnings->list) {
-        like += earlier->where.file == warning->where.file && earlier->where.line == warning->where.line &&
+        like += earlier->where.file == warning->where.file &&
+                earlier->where.line == warning->where.line &&
                 strcmp(earlier->remedy, warning->remedy) == 0;
     }
     if (like < MOST_LIKE_WARNINGS) {
@@ -44,7 +47,8 @@ static void warn(struct warnings *warnings, const struct error *warning)
 }
 
 /* Daemons know their knobs but not the files behind them, so the place is found here. */
-static bool report(struct engine *engine, uint32_t node, const Wire__Problem *problem, struct error *error)
+static bool report(struct engine *engine, uint32_t node, const Wire__Problem *problem,
+                   struct error *error)
 {
     struct origin origin = {0};
     if (problem->knob[0]) {
@@ -52,7 +56,9 @@ static bool report(struct engine *engine, uint32_t node, const Wire__Problem *pr
                                daemon_subsystem(node_daemon(node)), problem->knob);
     }
     struct error told;
-    error_set(&told, origin.kind == ORIGIN_FILE ? origin.where : engine->scenario->hosts.items[node_host(node)].where,
+    error_set(&told,
+              origin.kind == ORIGIN_FILE ? origin.where
+                                         : engine->scenario->hosts.items[node_host(node)].where,
               "%s", problem->message);
     error_set_remedy(&told, "%s", problem->remedy);
     if (problem->fatal) {
@@ -63,7 +69,8 @@ static bool report(struct engine *engine, uint32_t node, const Wire__Problem *pr
     return !problem->fatal;
 }
 
-static bool record(struct engine *engine, const struct step *step, const struct mail *mail, struct error *error)
+static bool record(struct engine *engine, const struct step *step, const struct mail *mail,
+                   struct error *error)
 {
     if (MAIL_IS(mail, run_started) || MAIL_IS(mail, run_ended)) {
         engine->last_activity_us = step->input.now_us;

@@ -1,9 +1,11 @@
 #include "sim/engine/state.h"
 
-/* Without `until`, a run ends once nothing is planned, nothing runs, and nothing has for so long. */
+/* Without `until`, a run ends once nothing is planned, nothing runs, and nothing has for so long.
+ */
 #define QUIET_ENDING_US HOUR_US
 
-bool engine_observe(struct engine *engine, const struct observation *observation, struct error *error)
+bool engine_observe(struct engine *engine, const struct observation *observation,
+                    struct error *error)
 {
     if (!audit_observe(engine->audit, observation, error)) {
         return false;
@@ -38,7 +40,8 @@ static bool gather_steps(struct engine *engine, struct error *error)
         struct event event = agenda_take(agenda);
         return script_play(engine, &event, error);
     }
-    vtime_us last_us = vtime_earlier(agenda_next_time(agenda) + SHORTEST_DELAY_US - 1, end_of_run(engine));
+    vtime_us last_us =
+        vtime_earlier(agenda_next_time(agenda) + SHORTEST_DELAY_US - 1, end_of_run(engine));
     while (agenda_next_time(agenda) <= last_us && !is_scripted(agenda_peek(agenda))) {
         deliver_event(engine, agenda_take(agenda));
     }
@@ -48,13 +51,13 @@ static bool gather_steps(struct engine *engine, struct error *error)
 static bool conclude_step(struct engine *engine, struct step *step, struct error *error)
 {
     const struct node_input *input = &step->input;
-    struct observation observation = {
-        .kind = input->kind == INPUT_MAIL ? OBSERVED_MAIL : OBSERVED_UNDELIVERED,
-        .at_us = input->now_us,
-        .host = node_host(step->node),
-        .daemon = node_daemon(step->node),
-        .peer = input->peer,
-        .mail = input->mail};
+    struct observation observation = {.kind = input->kind == INPUT_MAIL ? OBSERVED_MAIL
+                                                                        : OBSERVED_UNDELIVERED,
+                                      .at_us = input->now_us,
+                                      .host = node_host(step->node),
+                                      .daemon = node_daemon(step->node),
+                                      .peer = input->peer,
+                                      .mail = input->mail};
     return (!input->mail || engine_observe(engine, &observation, error)) &&
            effects_apply(engine, step, error);
 }
@@ -75,7 +78,8 @@ static bool advance(struct engine *engine, struct error *error)
 {
     struct driver *driver = engine->play->driver;
     bool going = gather_steps(engine, error) &&
-                 (!engine->steps.count || driver->run_steps(driver, engine->steps.items, engine->steps.count, error));
+                 (!engine->steps.count ||
+                  driver->run_steps(driver, engine->steps.items, engine->steps.count, error));
     for (size_t i = 0; going && i < engine->steps.count; i++) {
         going = conclude_step(engine, &engine->steps.items[i], error);
     }

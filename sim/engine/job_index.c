@@ -24,7 +24,8 @@ size_t job_number(const struct job_index *index, size_t schedd, int32_t cluster,
     return index->first_jobs[schedd].items[cluster - 1] + (size_t)proc;
 }
 
-size_t job_number_at(const struct job_index *index, const char *schedd, int32_t cluster, int32_t proc)
+size_t job_number_at(const struct job_index *index, const char *schedd, int32_t cluster,
+                     int32_t proc)
 {
     const struct scenario_host *host = scenario_find_host(index->scenario, schedd);
     return job_number(index, (size_t)(host - index->scenario->hosts.items), cluster, proc);

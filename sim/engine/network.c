@@ -60,7 +60,8 @@ vtime_us network_send(struct network *network, struct endpoint from, struct endp
     if (connection == CONNECTION_NEW) {
         departure_us = connected_us;
     } else if (connection == CONNECTION_KEPT) {
-        departure_us = vtime_later(departure_us, kept_connection_ready(network, from, to, connected_us));
+        departure_us =
+            vtime_later(departure_us, kept_connection_ready(network, from, to, connected_us));
     }
     return departure_us + one_way_us;
 }

@@ -1,4 +1,5 @@
-/* How the trace, the checks and the analysis see a run: everything, in order, whatever the driver. */
+/* How the trace, the checks and the analysis see a run: everything, in order, whatever the driver.
+ */
 #pragma once
 
 #include "nodes/roster/roster.h"

@@ -13,7 +13,9 @@ enum {
 
 static struct event host_start(size_t host, vtime_us at_us)
 {
-    return (struct event){.at_us = at_us, .kind = DUE_BOOT, .sender = NO_NODE,
+    return (struct event){.at_us = at_us,
+                          .kind = DUE_BOOT,
+                          .sender = NO_NODE,
                           .receiver = (int32_t)node_number(host, DAEMON_MASTER)};
 }
 
@@ -35,7 +37,8 @@ static bool check_playable(const struct scenario *scenario, const struct scenari
     const struct scenario_host *host = &scenario->hosts.items[event->host];
     if (event->kind == EVENT_CRASH &&
         (host->daemons & (DAEMON_BIT(DAEMON_SCHEDD) | DAEMON_BIT(DAEMON_STARTD)))) {
-        error_set(error, event->where, "flocksim does not model the crash of %s, which has a schedd or a startd",
+        error_set(error, event->where,
+                  "flocksim does not model the crash of %s, which has a schedd or a startd",
                   host->name);
         error_set_remedy(error, "Only a host that is nothing but a central manager can crash.");
         return false;
@@ -68,7 +71,8 @@ bool script_begin(struct engine *engine, struct error *error)
 }
 
 /* Runtimes come from a stream of the submission's own, so no change elsewhere alters them. */
-static void submit_jobs(struct engine *engine, const struct scenario_submission *submission, vtime_us at_us)
+static void submit_jobs(struct engine *engine, const struct scenario_submission *submission,
+                        vtime_us at_us)
 {
     const struct scenario_batch *batch = &engine->scenario->batches.items[submission->batch];
     uint64_t batch_seed = random_derive(engine->scenario->seed, "batch", submission->batch);
@@ -82,7 +86,8 @@ static void submit_jobs(struct engine *engine, const struct scenario_submission 
                             .runtimes_us = memory_allocate(count, sizeof(int64_t))};
     for (size_t proc = 0; proc < count; proc++) {
         ads[proc] = submission->submitted.jobs.items[proc].ad;
-        message.runtimes_us[proc] = batch->shortest_runtime_us + (vtime_us)random_below(&random, spread_us + 1);
+        message.runtimes_us[proc] =
+            batch->shortest_runtime_us + (vtime_us)random_below(&random, spread_us + 1);
     }
     deliver_from_engine(engine, node_number(batch->schedd, DAEMON_SCHEDD), at_us,
                         (struct mail){&message, ads, count});
@@ -96,8 +101,10 @@ static bool crash(struct engine *engine, const struct scenario_event *event, str
         engine->lives[node_number(event->host, daemon)].running = false;
     }
     struct driver *driver = engine->play->driver;
-    struct observation observation = {.kind = OBSERVED_CRASH, .at_us = event->at_us, .host = event->host};
-    return driver->crash_host(driver, event->host, error) && engine_observe(engine, &observation, error);
+    struct observation observation = {
+        .kind = OBSERVED_CRASH, .at_us = event->at_us, .host = event->host};
+    return driver->crash_host(driver, event->host, error) &&
+           engine_observe(engine, &observation, error);
 }
 
 static void reconfigure(struct engine *engine, const struct scenario_event *event)

@@ -21,15 +21,16 @@ struct engine {
     struct audit *audit;
     struct life *lives;               /* By node number. */
     const struct host_setup **setups; /* By host: its configuration as it now is. */
-    ARRAY(struct step) steps;         /* The batch being gathered or run. It owns the inputs' mail. */
-    size_t script_left;               /* Submissions and events still to come. */
+    ARRAY(struct step) steps; /* The batch being gathered or run. It owns the inputs' mail. */
+    size_t script_left;       /* Submissions and events still to come. */
     vtime_us last_activity_us;
 };
 
 /* ---- engine.c ---- */
 
 /* Shows it to the checks and the observers. */
-bool engine_observe(struct engine *engine, const struct observation *observation, struct error *error);
+bool engine_observe(struct engine *engine, const struct observation *observation,
+                    struct error *error);
 
 /* ---- deliver.c ---- */
 
