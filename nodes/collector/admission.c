@@ -6,8 +6,8 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
-static const char *const PERMISSION_KNOBS[] = {"FLOCK_FROM", "ALLOW_ADVERTISE_SCHEDD",
-                                               "ALLOW_DAEMON", "ALLOW_WRITE"};
+static const char *const PERMISSION_KNOBS[] = {
+    "FLOCK_FROM", "ALLOW_ADVERTISE_SCHEDD", "ALLOW_DAEMON", "ALLOW_WRITE", "ALLOW_WRITE_COLLECTOR"};
 
 enum verdict {
     NOT_LISTED,

@@ -166,7 +166,7 @@ static void free_submitter(struct submitter *submitter)
     free(submitter);
 }
 
-void queue_free(struct queue *queue)
+void queue_clear(struct queue *queue)
 {
     ARRAY_EACH (cluster, queue->clusters) {
         for (size_t proc = 0; proc < cluster->count; proc++) {

@@ -99,4 +99,4 @@ uint32_t queue_autocluster(const struct queue *queue, struct job *job);
 /* For when the significant attributes have changed. */
 void queue_forget_autoclusters(struct queue *queue);
 
-void queue_free(struct queue *queue);
+void queue_clear(struct queue *queue);

@@ -108,7 +108,7 @@ static void release(struct node *node)
     struct schedd *schedd = (struct schedd *)node;
     claims_free(schedd);
     pools_free(schedd);
-    queue_free(&schedd->queue);
+    queue_clear(&schedd->queue);
 }
 
 const struct role schedd_role = {

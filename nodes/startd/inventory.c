@@ -105,7 +105,8 @@ bool inventory_take(struct node *node, const Wire__Hardware *hardware, struct in
     inventory->totals.of[RESOURCE_CPUS] = (double)cpus;
     inventory->totals.of[RESOURCE_MEMORY] =
         (double)memory - setting_real(settings, "RESERVED_MEMORY");
-    inventory->totals.of[RESOURCE_DISK] = (double)hardware->disk_kib;
+    inventory->totals.of[RESOURCE_DISK] =
+        fmax(0, (double)hardware->disk_kib - 1024 * setting_real(settings, "RESERVED_DISK"));
     if (inventory->totals.of[RESOURCE_MEMORY] < 1) {
         node_refuse(node, "RESERVED_MEMORY", "Reserve less, or give the host more memory.",
                     "%s has no memory left for its slots", node->host);

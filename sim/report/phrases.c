@@ -1,7 +1,7 @@
 #include "sim/report/phrases.h"
 
 #include "proto/base/name.h"
-#include "sim/input/scenario/units.h"
+#include "sim/input/scenario/quantity.h"
 
 static const char *finish(struct text *text)
 {
@@ -17,7 +17,7 @@ const char *printable(const char *text)
     return finish(&safe);
 }
 
-const char *duration_text(vtime_us duration_us)
+const char *duration_phrase(vtime_us duration_us)
 {
     struct text text = {0};
     duration_format(duration_us, &text);

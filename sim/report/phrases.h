@@ -8,7 +8,7 @@
 /* Users' text, safe for a terminal. */
 const char *printable(const char *text);
 /* `4m 10s` */
-const char *duration_text(vtime_us duration_us);
+const char *duration_phrase(vtime_us duration_us);
 /* `1 job`, `2 jobs` */
 const char *counted(size_t count, const char *noun);
 /* `78%`. It says 0% or 100% only when that is exact. */

@@ -27,7 +27,7 @@ static void print_heading(const struct results *results, const struct totals *to
     fprintf(stream, "%s\n", printable(has_title ? scenario->title : scenario->name));
     fprintf(stream, "%s, seed %llu. After %s, of %s: %zu completed",
             counted(scenario->hosts.count, "host"), (unsigned long long)scenario->seed,
-            duration_text(results->end_us), counted(totals->submitted, "job"), totals->completed);
+            duration_phrase(results->end_us), counted(totals->submitted, "job"), totals->completed);
     const struct {
         size_t count;
         const char *state;
@@ -107,8 +107,8 @@ static void print_terms(const struct results *results, FILE *stream)
             return;
         }
         fprintf(stream, "%s negotiated from %s to %s.\n", host_name(results, term->host),
-                term->start_us ? duration_text(term->start_us) : "the start",
-                term->end_us == VTIME_NEVER ? "the end" : duration_text(term->end_us));
+                term->start_us ? duration_phrase(term->start_us) : "the start",
+                term->end_us == VTIME_NEVER ? "the end" : duration_phrase(term->end_us));
     }
 }
 
@@ -122,8 +122,8 @@ static void print_starts(const struct results *results, const struct totals *tot
     fputc('\n', stream);
     print_ways(totals, stream);
     fprintf(stream, "\nWait for a first start: shortest %s, median %s, longest %s.\n",
-            duration_text(totals->shortest_wait_us), duration_text(totals->median_wait_us),
-            duration_text(totals->longest_wait_us));
+            duration_phrase(totals->shortest_wait_us), duration_phrase(totals->median_wait_us),
+            duration_phrase(totals->longest_wait_us));
     print_rank(results, totals, stream);
 }
 
