@@ -5,6 +5,7 @@
 
 enum {
     MOST_EVENTS = 100000,
+    MOST_RECONFIGS = 500, /* Of one host: each keeps a copy of all that came before. */
     KIND_COUNT = EVENT_HEAL + 1,
 };
 
@@ -164,6 +165,7 @@ void host_states_apply(struct host_state *states, const struct scenario_event *e
 {
     if (event->kind == EVENT_RECONFIG) {
         states[event->host].setup = &event->setup;
+        states[event->host].reconfig_count++;
     } else if (!is_about_link(event->kind)) {
         states[event->host].crash = event->kind == EVENT_CRASH ? event : NULL;
     }
@@ -174,6 +176,10 @@ static bool play_on_host(struct loader *loader, struct scenario_event *event,
 {
     const struct scenario_host *host = &loader->scenario->hosts.items[event->host];
     if (event->kind == EVENT_RECONFIG) {
+        if (state->reconfig_count == MOST_RECONFIGS) {
+            return FAIL(loader->error, event->where, "%s may have at most %d reconfigs", host->name,
+                        MOST_RECONFIGS);
+        }
         return setup_change(loader, host, state->setup, layer, &event->setup);
     }
     if (event->kind == EVENT_CRASH && state->crash) {

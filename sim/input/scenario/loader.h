@@ -82,6 +82,7 @@ bool events_load(struct loader *loader);
 struct host_state {
     const struct host_setup *setup;
     const struct scenario_event *crash; /* NULL while it is up. */
+    int reconfig_count;
 };
 
 /* One for each host, at time 0. */

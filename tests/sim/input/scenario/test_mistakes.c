@@ -297,6 +297,16 @@ static void aliases_cannot_multiply_without_bound(void **state)
     assert_contains(refusal(text, NULL), "aliases written out");
 }
 
+static void the_reconfigs_of_a_host_are_bounded(void **state)
+{
+    (void)state;
+    const char *text = POOL "events:\n- &again {at: 1m, reconfig: cm, config: A = 1}\n";
+    for (int i = 0; i < 500; i++) {
+        text = formatted("%s- *again\n", text);
+    }
+    assert_contains(refusal(text, NULL), "s.yaml:509:3: error: cm.a.example may have at most 500");
+}
+
 static void a_damaged_scenario_loads_or_is_refused_with_a_place(void **state)
 {
     (void)state;
@@ -330,6 +340,7 @@ int main(void)
         cmocka_unit_test(a_mistake_in_a_flag_names_the_flag),
         cmocka_unit_test(a_missing_scenario_is_named),
         cmocka_unit_test(aliases_cannot_multiply_without_bound),
+        cmocka_unit_test(the_reconfigs_of_a_host_are_bounded),
         cmocka_unit_test(a_damaged_scenario_loads_or_is_refused_with_a_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
