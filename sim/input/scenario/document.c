@@ -278,13 +278,14 @@ static bool gather_fields(struct builder *builder, field_list *fields)
             return false;
         }
     }
-    const struct field *found = find_key(fields, string_intern(MERGE_KEY));
-    if (!found) {
-        return true;
+    for (size_t i = 0; i < fields->count; i++) {
+        struct field field = fields->items[i];
+        if (strcmp(field.key, MERGE_KEY) == 0) {
+            ARRAY_REMOVE(*fields, i);
+            return merge(builder, fields, &field);
+        }
     }
-    struct field merged = *found;
-    ARRAY_REMOVE(*fields, (size_t)(found - fields->items));
-    return merge(builder, fields, &merged);
+    return true;
 }
 
 static bool build_collection(struct builder *builder, const char *key, struct item *item)

@@ -164,8 +164,7 @@ void suggest_host(const struct scenario *scenario, const char *name, daemon_set 
 {
     const struct host_index *entry = find_entry(scenario, name_intern(name));
     if (entry && !entry->is_whole_name && entry->label_count > 1) {
-        error_set_remedy(error, "Several hosts begin so. Write the whole name, such as %s.",
-                         scenario->hosts.items[entry->host].name);
+        error_set_remedy(error, "Several hosts begin so. Write the whole name, with its domain.");
         return;
     }
     word_list names = {0};

@@ -10,6 +10,7 @@ static const struct pasted_thing {
      "This line has curly quotes, as word processors write them. Retype them as straight quotes."},
     {{"\u00a0", "\u202f", "\u200b"},
      "This line has a no-break or invisible space, as web pages have. Retype its blanks."},
+    {{"```"}, "This line is a Markdown fence, copied along with the scenario. Delete it."},
 };
 
 static const struct pasted_thing *find_pasted_thing(const char *text, size_t length)
@@ -124,6 +125,13 @@ void slip_explain_syntax(const struct document *document, const struct syntax_pr
     if (character == '\t' || strstr(problem->problem, "tab character")) {
         error_set(error, problem->where, "YAML does not allow a tab in indentation");
         error_set_remedy(error, "Indent with blanks.");
+        return;
+    }
+    /* With a no-break space after its colon, a line runs on into the next, where libyaml stops. */
+    struct location above = {problem->where.file, problem->where.line - 1, 1};
+    const char *line = line_of(document, above);
+    if (memmem(line, strcspn(line, "\r\n"), ":\u00a0", strlen(":\u00a0"))) {
+        error_set(error, above, "the colon after this key needs a plain blank");
         return;
     }
     for (size_t i = 0; i < COUNT_OF(SYNTAX_SLIPS); i++) {

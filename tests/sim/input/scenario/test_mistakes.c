@@ -35,6 +35,8 @@ static const struct mistake YAML_MISTAKES[] = {
     {EXTRA("memory: ^64\u00a0GB"), "not a size", "no-break"},
     {EXTRA("mips: {^{ speed }}"), "expected a key", "unrendered template"},
     {EXTRA("mips: ^'${SPEED}'"), "whole number", "unrendered template"},
+    {"^seed:\u00a01\nuntil: 5m\n", "plain blank", "no-break"},
+    {"^```yaml\n" POOL, "cannot start", "Markdown fence"},
     {"hosts:\n{^% for host in hosts %}\n", "cannot start", "unrendered template"},
     {"title: caf^\xe9 pool\n", "not UTF-8", "Save the file as UTF-8"},
     {"title: a^\x1b[2J\n", "control character", "Delete"},
