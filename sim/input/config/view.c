@@ -8,12 +8,6 @@
 
 static const char AUTO_USE[] = "AUTO_USE_";
 
-static const char *find_template(void *context, const char *category, const char *name)
-{
-    (void)context;
-    return template_find(category, name);
-}
-
 static void begin_reading(struct view_reading *reading, const struct config *config,
                           struct view *view, struct error *error)
 {
@@ -23,8 +17,7 @@ static void begin_reading(struct view_reading *reading, const struct config *con
                                      .reader = {.table = &view->table,
                                                 .scope = &reading->lens.scope,
                                                 .warnings = config->warnings,
-                                                .find_template = find_template,
-                                                .nearest_template = template_nearest}};
+                                                .built_in = &configuration_templates}};
     lens_set(&reading->lens, config, view, view->subsystem);
     reading->lens.scope.random = &view->random;
 }
@@ -85,18 +78,15 @@ static bool follow_auto_use(struct view_reading *reading, struct macro trigger)
         warnings_add(reading->config->warnings, &problem);
     }
     category = name_intern_bytes(category, (size_t)(underscore - category))->text;
-    if (wanted && !template_find(category, underscore + 1)) {
+    if (wanted && !configuration_templates.exists(category, underscore + 1)) {
         warnings_format(reading->config->warnings, trigger.where, "there is no template %s:%s",
                         category, underscore + 1);
         return true;
     }
-    struct text line = {0};
-    text_format(&line, "use %s : %s", category, underscore + 1);
-    struct source source = {.text = text_string(&line), .start = trigger.where};
+    struct source source = {.text = string_format("use %s : %s", category, underscore + 1),
+                            .start = trigger.where};
     source.start.column = 0;
-    bool fine = !wanted || statements_read(&reading->reader, &source, reading->error);
-    text_free(&line);
-    return fine;
+    return !wanted || statements_read(&reading->reader, &source, reading->error);
 }
 
 static int compare_names(const void *one, const void *other)

@@ -1,6 +1,6 @@
 #include "sim/input/macro/condition.h"
 
-#include "sim/input/macro/span.h"
+#include "sim/input/macro/reading.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -90,8 +90,7 @@ static enum verdict test_template(const struct statement_reader *reader, const c
     if (!is_macro_name(category) || (name && !is_macro_name(name))) {
         return IS_INVALID;
     }
-    return verdict_of(reader->find_template &&
-                      reader->find_template(reader->context, category, name));
+    return verdict_of(template_exists(reader, category, name));
 }
 
 static enum verdict test_defined(const struct statement_reader *reader, const char *subject)

@@ -2,6 +2,7 @@
 #include "sim/input/macro/expansion.h"
 #include "sim/input/macro/named_file.h"
 #include "sim/input/macro/reading.h"
+#include "sim/input/macro/template_use.h"
 
 #include <unistd.h>
 
@@ -53,31 +54,42 @@ static const char *closing_parenthesis(const char *text)
     return text;
 }
 
+bool template_exists(const struct statement_reader *reader, const char *category, const char *name)
+{
+    if (reader->built_in) {
+        return reader->built_in->exists(category, name);
+    }
+    return reader->find_template && reader->find_template(reader->context, category, name);
+}
+
 static bool use_template(struct reading *reading, const char *category, struct span name,
                          struct span arguments)
 {
     const struct statement_reader *reader = reading->reader;
-    const char *body = reader->find_template(reader->context, category, span_intern(name));
-    if (!body) {
-        const char *nearest =
-            reader->nearest_template ? reader->nearest_template(span_intern(name)) : NULL;
+    struct template_use use = {.reader = reader,
+                               .category = category,
+                               .name = span_intern(name),
+                               .title = string_format("%s:%.*s", category, SPAN_FORMAT(name)),
+                               .arguments = span_intern(arguments),
+                               .where = reading_place(reading, name.start),
+                               .error = reading->error};
+    if (!template_exists(reader, category, use.name)) {
+        const char *nearest = reader->built_in ? reader->built_in->nearest(use.name) : NULL;
         reading_fail(reading, name.start, "Check its spelling and its category.",
-                     "there is no template %s:%.*s", category, SPAN_FORMAT(name));
+                     "there is no template %s", use.title);
         if (nearest) {
             error_set_remedy(reading->error, "Did you mean %s?", nearest);
         }
         return false;
     }
-    struct text title = {0};
-    struct text filled = {0};
-    text_format(&title, "%s:%.*s", category, SPAN_FORMAT(name));
-    bool fine = fill_arguments(body, span_intern(arguments), reading_place(reading, name.start),
-                               &filled, reading->error);
-    struct source source = {.text = text_string(&filled), .folder = reading->lines.source->folder};
-    fine = fine && read_nested(reading, name.start, &source, string_intern(text_string(&title)));
-    text_free(&filled);
-    text_free(&title);
-    return fine;
+    if (reader->built_in) {
+        reader->built_in->apply(&use);
+        return !use.failed;
+    }
+    const char *body = reader->find_template(reader->context, category, use.name);
+    struct source source = {.text = template_use_fill(&use, body),
+                            .folder = reading->lines.source->folder};
+    return !use.failed && read_nested(reading, name.start, &source, use.title);
 }
 
 static bool follow_use(struct reading *reading, const struct statement *statement)
@@ -87,7 +99,7 @@ static bool follow_use(struct reading *reading, const struct statement *statemen
     if (!expand(reading, statement->words, &category)) {
         return false;
     }
-    if (!reader->find_template || !reader->find_template(reader->context, category, NULL)) {
+    if (!template_exists(reader, category, NULL)) {
         return reading_fail(reading, statement->words.start,
                             reader->other_line ? "A submit file takes 'use template : NAME'."
                                                : "Write 'use ROLE : NAME', or likewise with "

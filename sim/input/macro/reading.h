@@ -39,6 +39,9 @@ struct statement {
 struct location reading_place(const struct reading *reading, const char *character);
 /* Reads `source` with a fresh `reading`, and frees what that holds. */
 bool reading_run(struct reading *reading, const struct source *source);
+/* Sets a macro, after replacing its references to itself. */
+bool reading_store(struct reading *reading, const char *name, const char *value,
+                   struct location where, bool on_one_line);
 PRINTF_LIKE(4, 5)
 bool reading_fail(struct reading *reading, const char *character, const char *remedy,
                   const char *format, ...);
@@ -53,6 +56,8 @@ bool reading_is_active(const struct reading *reading);
 
 /* directives.c */
 
+/* With a NULL `name`, whether the category exists. */
+bool template_exists(const struct statement_reader *reader, const char *category, const char *name);
 /* Whether it is `use`, `include`, `error` or `warning`. */
 bool is_directive(const struct statement *statement);
 bool follow_directive(struct reading *reading, const struct statement *statement);

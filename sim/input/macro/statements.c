@@ -83,8 +83,8 @@ static const char *as_default_spells_it(const struct macro_scope *scope, const c
     return kept && strcasecmp(standard, value) == 0 ? standard : value;
 }
 
-static bool store(struct reading *reading, const char *name, const char *value,
-                  struct location where, bool on_one_line)
+bool reading_store(struct reading *reading, const char *name, const char *value,
+                   struct location where, bool on_one_line)
 {
     const struct statement_reader *reader = reading->reader;
     struct text expanded = {0};
@@ -115,7 +115,7 @@ static bool assign_block(struct reading *reading, const char *name, const char *
         error_set(reading->error, opening, "the value of %s never ends", name);
         error_set_remedy(reading->error, "End it with a line that holds only @%s.", tag);
     }
-    bool fine = line && store(reading, name, text_string(&value), where, false);
+    bool fine = line && reading_store(reading, name, text_string(&value), where, false);
     text_free(&value);
     return fine;
 }
@@ -128,8 +128,8 @@ static bool assign_named(struct reading *reading, const struct statement *statem
     if (is_submit(reading) && statement->sign == '=' && (*name == '+' || *name == '-')) {
         struct text attribute = {0};
         text_format(&attribute, "MY.%s", name + 1);
-        bool fine = store(reading, text_string(&attribute), *name == '+' ? statement->value : "",
-                          where, on_one_line);
+        bool fine = reading_store(reading, text_string(&attribute),
+                                  *name == '+' ? statement->value : "", where, on_one_line);
         text_free(&attribute);
         return fine;
     }
@@ -138,8 +138,9 @@ static bool assign_named(struct reading *reading, const struct statement *statem
                             "A name is made of letters, digits, '_' and '.'.",
                             "'%s' cannot be the name of a macro", name);
     }
-    return statement->sign == '@' ? assign_block(reading, name, statement->value)
-                                  : store(reading, name, statement->value, where, on_one_line);
+    return statement->sign == '@'
+               ? assign_block(reading, name, statement->value)
+               : reading_store(reading, name, statement->value, where, on_one_line);
 }
 
 /* A name may itself hold macros. */

@@ -5,16 +5,18 @@
 #include "sim/input/macro/expand.h"
 #include "sim/input/macro/lines.h"
 
+struct built_in_templates;
+
 struct statement_reader {
     struct macro_table *table;       /* Receives what is set. */
     const struct macro_scope *scope; /* Over the same table. */
     struct warnings *warnings;       /* May be NULL. */
 
     /* The statements behind `use CATEGORY : NAME`, or NULL if there is no such template. With a
-     * NULL `name`, any non-NULL text if the category exists. Without this, `use` is an error. */
+     * NULL `name`, any non-NULL text if the category exists. Optional. */
     const char *(*find_template)(void *context, const char *category, const char *name);
-    /* For "did you mean": the `CATEGORY : NAME` nearest to an unknown one, or NULL. Optional. */
-    const char *(*nearest_template)(const char *name);
+    /* Takes the place of find_template. See template_use.h. */
+    const struct built_in_templates *built_in;
 
     /* Setting this selects the submit dialect: `+Name = value` sets MY.Name, `-Name =` empties it,
      * and every other line that is not a statement above comes here, be it `queue` or a mistake.

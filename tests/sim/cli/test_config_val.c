@@ -62,6 +62,42 @@ static void a_file_reads_the_same_however_it_was_saved(void **state)
     assert_contains(ask("A = 1\rB = 2\r", "B").errors, "lone carriage return");
 }
 
+static void templates_take_arguments_and_build_on_earlier_values(void **state)
+{
+    (void)state;
+    static const char *const CASES[][3] = {
+        {"use ROLE : Submit, Execute\n", "DAEMON_LIST", "MASTER SCHEDD STARTD"},
+        {"use FEATURE : StaticSlots(2, 3, cpus=2, ram=1G)\n", "SLOT_TYPE_2", "cpus=2, ram=1G"},
+        {"use SECURITY : recommended(a, b, c)\n", "ALLOW_ADMINISTRATOR", "a@* condor@password b c"},
+        {"A = x\nPREEMPT = y\nuse POLICY : Preempt_If(A)\n", "PREEMPT", "x || y"},
+        {"A = x\nPREEMPT =\nuse POLICY : Preempt_If(A)\n", "PREEMPT", "x"},
+        {"A = x\nuse POLICY : Want_Hold_If(A, 7, too, big)\n", "WANT_HOLD_REASON",
+         "ifThenElse(x, \"too, big\", UNDEFINED)"},
+        {"use POLICY : Desktop_Hours(9, 17, 1)\n", "IsWeekend", "ClockDay < 1 || ClockDay > 5"},
+        {"use FEATURE : Policy_Expr_Fragments\nCpuIdle = mine\nuse POLICY : Desktop\n", "CpuIdle",
+         "mine"},
+        {"use EXPERIMENTAL : HADFixedPort(NEGOTIATOR, cm, 1, 2)\n", "MASTER_NEGOTIATOR_CONTROLLER",
+         "HAD"},
+    };
+    for (size_t index = 0; index < COUNT_OF(CASES); index++) {
+        struct outcome outcome = ask(CASES[index][0], CASES[index][1]);
+        assert_prints(outcome, CASES[index][2]);
+        assert_string_equal(outcome.errors, "");
+    }
+    assert_contains(ask("use POLICY : Want_Hold_If(A)\n", "A").errors, "needs 3 arguments");
+    assert_contains(ask("use POLICY : Preempt_If(a > b)\n", "A").errors, "the name of a macro");
+    assert_contains(ask("use FEATURE : StaticSlots(cpus=1)\n", "A").errors, "no name for a knob");
+}
+
+static void a_template_that_is_not_held_in_full_earns_a_warning(void **state)
+{
+    (void)state;
+    assert_contains(ask("use FEATURE : OAuth\n", "CREDMON_OAUTH_LOG").errors,
+                    "site.conf:1:15: warning: flocksim holds only some of the settings");
+    assert_contains(ask("use FEATURE : ScheddCronOneShot(a, b)\n", "SCHEDD_CRON_JOBLIST").errors,
+                    "none of the settings of template FEATURE:ScheddCronOneShot");
+}
+
 static void verbose_says_where_a_value_was_set(void **state)
 {
     (void)state;
@@ -199,6 +235,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_recorded_case_agrees),
         cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(templates_take_arguments_and_build_on_earlier_values),
+        cmocka_unit_test(a_template_that_is_not_held_in_full_earns_a_warning),
         cmocka_unit_test(verbose_says_where_a_value_was_set),
         cmocka_unit_test(json_holds_the_value_and_its_origin),
         cmocka_unit_test(an_undefined_knob_is_explained),

@@ -237,16 +237,20 @@ static void every_template_gives_settings_that_daemons_accept(void **state)
     (void)state;
     static const struct {
         const char *name;
-        const struct template_text *templates;
-    } CATEGORIES[] = {{"ROLE", role_templates},
-                      {"FEATURE", feature_templates},
-                      {"POLICY", policy_templates},
-                      {"SECURITY", security_templates},
-                      {"EXPERIMENTAL", experimental_templates}};
+        const struct template_rule *rules;
+        const char *first_argument;
+    } CATEGORIES[] = {{"ROLE", role_rules, "1"},
+                      {"FEATURE", feature_rules, "1"},
+                      {"FEATURE", desktop_feature_rules, "1"},
+                      {"POLICY", desktop_policy_rules, "1"},
+                      {"POLICY", limit_rules, "A"},
+                      {"SECURITY", security_rules, "1"},
+                      {"EXPERIMENTAL", experimental_rules, "1"},
+                      {"UPGRADE", upgrade_rules, "1"}};
     for (size_t index = 0; index < COUNT_OF(CATEGORIES); index++) {
-        for (const struct template_text *row = CATEGORIES[index].templates; row->name; row++) {
-            configure(formatted("1 = true\nuse %s : %s(1, 2, 3, 4, 5)\n", CATEGORIES[index].name,
-                                row->name));
+        for (const struct template_rule *row = CATEGORIES[index].rules; row->name; row++) {
+            configure(formatted("A = true\nuse %s : %s(%s, 2, 3, 4, 5)\n", CATEGORIES[index].name,
+                                row->name, CATEGORIES[index].first_argument));
             assert_lacks(boot(DAEMON_STARTD), "error");
             assert_lacks(boot(DAEMON_NEGOTIATOR), "error");
             assert_lacks(boot(DAEMON_SCHEDD), "error");
