@@ -85,7 +85,7 @@ static void gather(struct negotiator *negotiator, const struct turn *turn, const
 {
     struct match_list *list = &negotiator->cycle.match_list;
     list->candidates.count = list->order.count = list->next = 0;
-    list->limit_refused_a_slot = false;
+    list->beyond_share.count = 0;
     ARRAY_EACH (offer, negotiator->cycle.offers) {
         struct candidate candidate = {.offer = offer};
         if (offer->taken || !assess(negotiator, &candidate, job)) {
@@ -94,44 +94,71 @@ static void gather(struct negotiator *negotiator, const struct turn *turn, const
         if (share_permits(turn, candidate.cost)) {
             ARRAY_PUSH(list->candidates, candidate);
         } else {
-            list->limit_refused_a_slot = true;
+            ARRAY_PUSH(list->beyond_share, offer->listing->key);
         }
     }
 }
 
 /* Without a cache every match scans again, and the first of the best slots wins. */
-static struct candidate *first_best(struct match_list *list)
+static bool beats_or_comes_first(const void *one, const void *other)
 {
-    struct candidate *best = NULL;
-    ARRAY_EACH (candidate, list->candidates) {
-        best = !best || beats(candidate, best) ? candidate : best;
+    return beats(one, other) || (one < other && !beats(other, one));
+}
+
+static void record_list(struct negotiator *negotiator, const Wire__Request *request,
+                        const struct ad *job)
+{
+    const struct match_list *list = &negotiator->cycle.match_list;
+    size_t count = list->order.count;
+    struct arena arena = {0};
+    const struct ad **ads = arena_allocate(&arena, count + 1, sizeof *ads);
+    Wire__SlotsSorted__Candidate *rows = arena_allocate(&arena, count, sizeof *rows);
+    Wire__SlotsSorted record = {WIRE_TYPE(slots_sorted),
+                                .cycle = negotiator->cycle_number,
+                                .schedd = list->submitter->schedd,
+                                .cluster = request->cluster,
+                                .proc = request->proc,
+                                .n_candidates = count,
+                                .candidates = arena_allocate(&arena, count, sizeof rows),
+                                .n_beyond_share = list->beyond_share.count,
+                                .beyond_share = list->beyond_share.items};
+    ads[0] = job;
+    for (size_t i = 0; i < count; i++) {
+        const struct candidate *candidate = list->order.items[i];
+        rows[i] = (Wire__SlotsSorted__Candidate){
+            WIRE_TYPE(slots_sorted__candidate), .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK],
+            .rank = candidate->keys[KEY_RANK], .post_job_rank = candidate->keys[KEY_POST_JOB_RANK]};
+        record.candidates[i] = &rows[i];
+        ads[i + 1] = candidate->offer->ad;
     }
-    return best;
+    node_record(&negotiator->node, (struct mail){&record, ads, count + 1});
+    arena_free(&arena);
 }
 
 struct candidate *match_list_next(struct negotiator *negotiator, const struct turn *turn,
-                                  uint32_t autocluster, const struct ad *job)
+                                  const Wire__Request *request, const struct ad *job)
 {
     struct match_list *list = &negotiator->cycle.match_list;
-    if (!negotiator->policy.cache_match_lists) {
-        gather(negotiator, turn, job);
-        return first_best(list);
-    }
-    if (list->submitter != turn->submitter || list->autocluster != autocluster) {
+    bool caches = negotiator->policy.cache_match_lists;
+    if (!caches || list->submitter != turn->submitter ||
+        list->autocluster != request->autocluster) {
         gather(negotiator, turn, job);
         ARRAY_EACH (candidate, list->candidates) {
             ARRAY_PUSH(list->order, candidate);
         }
-        tie_sort(list->order.items, list->order.count, beats);
+        tie_sort(list->order.items, list->order.count, caches ? beats : beats_or_comes_first);
         list->submitter = turn->submitter;
-        list->autocluster = autocluster;
+        list->autocluster = request->autocluster;
+        if (negotiator->node.explains) {
+            record_list(negotiator, request, job);
+        }
     }
     while (list->next < list->order.count) {
         struct candidate *candidate = list->order.items[list->next++];
         if (share_permits(turn, candidate->cost)) {
             return candidate;
         }
-        list->limit_refused_a_slot = true;
+        ARRAY_PUSH(list->beyond_share, candidate->offer->listing->key);
     }
     return NULL;
 }

@@ -129,6 +129,7 @@ void snapshot_free(struct cycle *cycle)
     ARRAY_FREE(cycle->submitters);
     ARRAY_FREE(cycle->match_list.candidates);
     ARRAY_FREE(cycle->match_list.order);
+    ARRAY_FREE(cycle->match_list.beyond_share);
     free(cycle->all_submitters);
     *cycle = (struct cycle){0};
 }

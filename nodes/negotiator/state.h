@@ -51,7 +51,7 @@ struct match_list {
     ARRAY(struct candidate) candidates;
     ARRAY(void *) order;
     size_t next;
-    bool limit_refused_a_slot;
+    ARRAY(const char *) beyond_share; /* Slots that matched, but that the limit refused. */
 };
 
 struct cycle {
@@ -117,7 +117,7 @@ bool turn_take(struct negotiator *negotiator, struct turn *turn);
 
 /* The best slot left for the job. NULL if there is none; the list then says why. */
 struct candidate *match_list_next(struct negotiator *negotiator, const struct turn *turn,
-                                  uint32_t autocluster, const struct ad *job);
+                                  const Wire__Request *request, const struct ad *job);
 /* Takes the candidate that match_list_next gave: the whole slot or, under a consumption policy,
  * the job's part of it. */
 void match_list_take(struct negotiator *negotiator, struct candidate *candidate,

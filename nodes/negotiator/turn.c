@@ -61,6 +61,7 @@ static void send_match(struct negotiator *negotiator, const struct submitter *su
         PLAIN_MAIL(&(Wire__SlotMatched){
             WIRE_TYPE(slot_matched), .cycle = negotiator->cycle_number, .schedd = submitter->schedd,
             .cluster = request->cluster, .proc = request->proc, .slot = offer->listing->key,
+            .claim = offer->listing->claims[offer->claims_spent],
             .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK], .rank = candidate->keys[KEY_RANK],
             .post_job_rank = candidate->keys[KEY_POST_JOB_RANK]}));
     Wire__Match match = {WIRE_TYPE(match),
@@ -112,9 +113,9 @@ static int64_t match_once(struct negotiator *negotiator, struct progress *progre
         reject(negotiator, progress, request, negotiator->cycle.slots_left > 0);
         return request->count;
     }
-    struct candidate *candidate = match_list_next(negotiator, turn, request->autocluster, job);
+    struct candidate *candidate = match_list_next(negotiator, turn, request, job);
     if (!candidate) {
-        reject(negotiator, progress, request, negotiator->cycle.match_list.limit_refused_a_slot);
+        reject(negotiator, progress, request, negotiator->cycle.match_list.beyond_share.count > 0);
         return request->count;
     }
     send_match(negotiator, turn->submitter, request, candidate);

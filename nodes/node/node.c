@@ -16,6 +16,7 @@ struct node *node_create(const struct role *role, const Wire__Boot *boot)
     node->random.state = boot->seed;
     node->evaluator = evaluator_create(random_derive(boot->seed, "expressions", 0));
     node->start_time = boot->start_time;
+    node->explains = boot->explains;
     node->settled = boot->settled;
     node->last_id = ((uint64_t)boot->node << ID_NODE_SHIFT) +
                     ((uint64_t)boot->incarnation << ID_INCARNATION_SHIFT);

@@ -20,7 +20,8 @@ struct node {
     struct evaluator *evaluator;
     int64_t start_time;
     uint64_t last_id;
-    bool settled; /* Booted as part of the settled pool of time 0. */
+    bool explains; /* Wants the records that only an explanation needs. */
+    bool settled;  /* Booted as part of the settled pool of time 0. */
 
     vtime_us now_us;
     /* HTCondor's daemons do one thing at a time: nothing leaves before earlier work is done. */

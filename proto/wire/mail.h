@@ -3,11 +3,12 @@
 
 #include "proto/base/arena.h"
 #include "proto/classad/ad.h"
-#include "proto/wire/messages.pb-c.h"
-#include "proto/wire/records.pb-c.h"
+#include "proto/wire/claims.pb-c.h"
+#include "proto/wire/negotiation.pb-c.h"
+#include "proto/wire/pool.pb-c.h"
 
 struct mail {
-    const void *body; /* A struct generated from messages.proto or records.proto. */
+    const void *body; /* A struct generated from one of the .proto files here. */
     const struct ad *const *ads;
     size_t ad_count;
 };

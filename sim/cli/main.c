@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 static const struct command *const COMMANDS[] = {
-    &run_command, &list_command, &show_command, &eval_command, &config_val_command, &jobs_command,
+    &run_command,  &why_command,  &fix_command,  &compare_command,    &check_command,
+    &list_command, &show_command, &eval_command, &config_val_command, &jobs_command,
 };
 
 static void print_overview(FILE *stream)
@@ -15,6 +16,9 @@ static void print_overview(FILE *stream)
           "\nUsage: flocksim COMMAND [FLAGS] ...\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!COMMANDS[i]) {
+            continue;
+        }
         fprintf(stream, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     fputs("\nStart with:\n  flocksim run two-countries\n"
@@ -26,6 +30,9 @@ static enum exit_status invoke(int count, char **words)
 {
     struct suggestion suggestion = {.typed = words[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!COMMANDS[i]) {
+            continue;
+        }
         if (strcmp(words[0], COMMANDS[i]->name) == 0) {
             return command_invoke(COMMANDS[i], count, words);
         }

@@ -93,6 +93,7 @@ static void boot(struct engine *engine, uint32_t node, vtime_us at_us)
                           .seed = seed_for(engine, host, node),
                           .start_time = scenario->start_time,
                           .settled = at_us < 0,
+                          .explains = engine->play->explains,
                           .n_costs_us = COST_COUNT,
                           .costs_us = timing.costs_us,
                           .hardware = node_daemon(node) == DAEMON_STARTD ? &hardware : NULL};

@@ -9,6 +9,7 @@ struct play {
     struct driver *driver;
     const struct observer *observers;
     size_t observer_count;
+    bool explains; /* Has the daemons make the records that only an explanation needs. */
     struct warnings *warnings; /* From the daemons. May be NULL. */
     vtime_us end_us;           /* Set by the run. */
 };

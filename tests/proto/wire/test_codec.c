@@ -236,8 +236,9 @@ static void every_message_and_record_has_a_place_in_mail(void **state)
 {
     (void)state;
     static const char OPENING[] = "\nmessage ";
-    const char *schemas = formatted("%s%s", read_file(FLOCKSIM_SOURCE "/proto/wire/messages.proto"),
-                                    read_file(FLOCKSIM_SOURCE "/proto/wire/records.proto"));
+    const char *schemas = formatted("%s%s%s", read_file(FLOCKSIM_SOURCE "/proto/wire/pool.proto"),
+                                    read_file(FLOCKSIM_SOURCE "/proto/wire/negotiation.proto"),
+                                    read_file(FLOCKSIM_SOURCE "/proto/wire/claims.proto"));
     size_t count = 0;
     for (const char *at = strstr(schemas, OPENING); at; at = strstr(at, OPENING), count++) {
         at += strlen(OPENING);

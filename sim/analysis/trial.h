@@ -1,0 +1,16 @@
+/* A scenario played to its end by direct call, for the commands that play one many times. */
+#pragma once
+
+#include "sim/analysis/results.h"
+
+struct trial {
+    struct scenario *scenario; /* Its warnings include the daemons'. */
+    struct results *results;
+};
+
+/* Takes the scenario over. If `explainer` is not NULL, the daemons make the records that an
+ * explanation needs, and it sees each observation after the results have. The trial needs freeing
+ * whatever the result. */
+bool trial_play(struct trial *trial, struct scenario *scenario, const struct observer *explainer,
+                struct error *error);
+void trial_free(struct trial *trial);
