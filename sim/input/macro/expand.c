@@ -25,10 +25,7 @@ static const struct macro *find_in_table(const struct macro_scope *scope, const 
 {
     const struct macro *macro = NULL;
     if (scope->prefix && scope->table->has_prefixes) {
-        struct text prefixed = {0};
-        text_format(&prefixed, "%s.%s", scope->prefix, name->text);
-        macro = macro_find(scope->table, text_string(&prefixed));
-        text_free(&prefixed);
+        macro = macro_find(scope->table, string_format("%s.%s", scope->prefix, name->text));
     }
     return macro ? macro : macro_find_name(scope->table, name);
 }

@@ -1,5 +1,6 @@
 /* The items of a queue statement: from its line, the lines below it, a file or file names. */
 #include "proto/base/hash.h"
+#include "sim/input/macro/named_file.h"
 #include "sim/input/submit/queue.h"
 #include "sim/input/submit/values.h"
 
@@ -62,8 +63,8 @@ static void read_item_file(struct queue *queue, struct draft *draft)
         return;
     }
     struct source file;
-    if (!source_read(&file, &queue->arena, draft->request->description->folder, queue->rest,
-                     queue->statement.origin.where, draft->error)) {
+    if (!read_named_file(&file, &queue->arena, draft->request->description->folder, queue->rest,
+                         queue->statement.origin.where, draft->error)) {
         draft->failed = true;
         return;
     }

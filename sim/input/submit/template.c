@@ -55,10 +55,7 @@ static const char *fill_in_knobs(const struct config *config, const char *text)
 
 static const char *configured_template(const struct config *config, const char *name)
 {
-    struct text knob = {0};
-    text_format(&knob, "SUBMIT_TEMPLATE_%s", name);
-    const char *raw = config_raw_value(config, "SUBMIT", text_string(&knob));
-    text_free(&knob);
+    const char *raw = config_raw_value(config, "SUBMIT", string_format("SUBMIT_TEMPLATE_%s", name));
     return raw && is_offered(config, name) ? fill_in_knobs(config, raw) : NULL;
 }
 

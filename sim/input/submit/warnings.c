@@ -14,6 +14,7 @@ enum harmless_value {
 #define NEVER_STOPPED "the job stays queued or running as if it were not set"
 #define ALL_QUEUED "every job is queued at once"
 #define NO_WAITING "nothing waits for the start time, though the Requirements still test it"
+#define NO_GRACE "an evicted job is given no time to finish"
 #define AS_VANILLA "the job is matched to one slot, like a vanilla job"
 
 /* What would change where or when a job runs, and is not emulated. Once one is, delete its row.
@@ -34,6 +35,8 @@ static const struct unmodelled {
     {"AllowedJobDuration", RUNS_TO_THE_END, NO_HARMLESS_VALUE, 0},
     {"AllowedExecuteDuration", RUNS_TO_THE_END, NO_HARMLESS_VALUE, 0},
     {"SuccessCheckpointExitCode", "an evicted job starts afresh", NO_HARMLESS_VALUE, 0},
+    {"MaxJobRetirementTime", NO_GRACE, HARMLESS_IF_FALSE, 0},
+    {"JobMaxVacateTime", NO_GRACE, HARMLESS_IF_FALSE, 0},
     {"IsNoopJob", RUNS_TO_THE_END, HARMLESS_IF_FALSE, 0},
     {"SkipIfDataflow", RUNS_TO_THE_END, HARMLESS_IF_FALSE, 0},
     {"ConcurrencyLimits", "any number of these jobs can run at once", NO_HARMLESS_VALUE, 0},
@@ -59,6 +62,7 @@ static const struct unmodelled {
 };
 
 #define NEEDS_GPUS "has no effect without request_gpus"
+#define GPU_MEMORY "asks for nothing; to choose GPUs by their memory, write gpus_minimum_memory"
 #define NOT_OUTGROWN "is not modelled: no emulated job outgrows its request"
 
 /* What to say of a macro that nothing read. */
@@ -66,9 +70,9 @@ static const struct {
     const char *command;
     const char *remark;
 } UNUSED[] = {
-    {"flock_to", "is not a submit command; write +FlockTo = \"HOST\""},
-    {"request_gpu_memory", "is never read; try gpus_minimum_memory?"},
-    {"request_gpus_memory", "is never read; try gpus_minimum_memory?"},
+    {"flock_to", "is only a macro here; write +FlockTo = \"HOST\""},
+    {"request_gpu_memory", GPU_MEMORY},
+    {"request_gpus_memory", GPU_MEMORY},
     {"require_gpus", NEEDS_GPUS},
     {"gpus_minimum_capability", NEEDS_GPUS},
     {"gpus_maximum_capability", NEEDS_GPUS},
@@ -124,6 +128,12 @@ void warn_of_unmodelled(struct draft *draft)
                        row->universe ? "this universe" : cause.name, row->instead);
         }
     }
+    /* Nearly every job has a lease, so only one that was asked for is worth a word. */
+    struct setting lease = draft_command(draft, "job_lease_duration", "JobLeaseDuration");
+    if (lease.text) {
+        draft_warn(draft, lease, "%s is not modelled: the job runs as if it were not set",
+                   lease.name);
+    }
 }
 
 static void warn_of_macro(struct warnings *warnings, const struct macro *macro)
@@ -145,8 +155,8 @@ static void warn_of_macro(struct warnings *warnings, const struct macro *macro)
         suggestion_offer(&suggestion, PLACEMENT_COMMANDS[i]);
     }
     if (suggestion.best && strcasecmp(suggestion.best, name) != 0) {
-        warnings_format(warnings, macro->where, "nothing reads %s; did you mean %s?",
-                        name, suggestion.best);
+        warnings_format(warnings, macro->where, "nothing reads %s; did you mean %s?", name,
+                        suggestion.best);
     } else if (suggestion.best) {
         warnings_format(warnings, macro->where,
                         "%s has no effect: no job is queued after it, or none of this kind", name);
