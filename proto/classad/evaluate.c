@@ -171,9 +171,7 @@ OUT_OF_LINE static struct value make_ad(struct evaluator *evaluator, const struc
 
 struct value evaluate_term(struct evaluator *evaluator, const struct term *term)
 {
-    while (term->kind == TERM_PARENTHESES) {
-        term = term->children;
-    }
+    term = term_unwrapped(term);
     switch ((enum term_kind)term->kind) {
     case TERM_LITERAL:
         return term->literal;

@@ -107,12 +107,21 @@ static struct expression *create(void)
     return expression;
 }
 
+static bool has_escaped_mark(const char *source)
+{
+    return strncmp(source, ESCAPED_MARK, strlen(ESCAPED_MARK)) == 0;
+}
+
+bool expression_is_escaped(const struct expression *expression)
+{
+    return has_escaped_mark(expression_source(expression));
+}
+
 const struct expression *expression_parse(const char *text, struct location start,
                                           struct error *error)
 {
     struct expression *expression = create();
-    bool is_escaped = strncmp(text, ESCAPED_MARK, strlen(ESCAPED_MARK)) == 0;
-    struct parse parse = {text, is_escaped ? STRINGS_ESCAPED : STRINGS_PLAIN, start,
+    struct parse parse = {text, has_escaped_mark(text) ? STRINGS_ESCAPED : STRINGS_PLAIN, start,
                           .storage = &expression->storage};
     if (!parse_terms(&parse, error)) {
         expression_release(expression);
@@ -153,13 +162,19 @@ static char *exact_source(const struct term *term)
     return text;
 }
 
-const struct expression *expression_of_value(struct value value)
+const struct expression *expression_of_term(const struct term *term)
 {
-    struct term literal = term_literal(value);
-    char *source = exact_source(&literal);
+    char *source = exact_source(term);
     struct error unreadable;
     const struct expression *expression = expression_parse(source, NOWHERE, &unreadable);
     free(source);
+    return expression;
+}
+
+const struct expression *expression_of_value(struct value value)
+{
+    struct term literal = term_literal(value);
+    const struct expression *expression = expression_of_term(&literal);
     return expression ? expression : expression_parse_trusted("error");
 }
 

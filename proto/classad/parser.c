@@ -94,6 +94,7 @@ OUT_OF_LINE static bool reduce(struct parser *parser, enum term_kind kind, const
 OUT_OF_LINE static bool push_literal(struct parser *parser, struct value value)
 {
     ARRAY_PUSH(parser->stack, term_literal(value));
+    ARRAY_LAST(parser->stack).offset = (uint32_t)(parser->previous.start - parser->job->text);
     return true;
 }
 

@@ -50,9 +50,12 @@ struct term {
     uint8_t word;      /* An enum scope_word: what `name` may mean. */
     uint8_t operation; /* An enum operation: of a prefix term. */
     uint8_t joined_by; /* An enum operation: the one in front of this term in a chain. */
-    uint32_t key;      /* Of `name`. */
-    uint32_t height;   /* Of the tree from here: it bounds the stack that a walk needs. */
-    uint32_t weight;   /* The steps that a walk takes, at most. */
+    union {
+        uint32_t key;    /* Of `name`. */
+        uint32_t offset; /* Of a literal that was parsed: where it starts in the source. */
+    };
+    uint32_t height; /* Of the tree from here: it bounds the stack that a walk needs. */
+    uint32_t weight; /* The steps that a walk takes, at most. */
     const struct name *name;
     uint32_t count; /* Of children. */
     bool is_pooled; /* Only on the root of an expression; see attribute_home. */
@@ -85,6 +88,18 @@ struct expression {
 /* The value, or a list of the values, as an expression that owns all that it needs. */
 const struct expression *expression_of_value(struct value value);
 const struct expression *expression_of_list(const struct value *items, size_t count);
+/* Likewise for a part of another expression. NULL if its text would nest too deeply to read. */
+const struct expression *expression_of_term(const struct term *term);
+/* Whether its source spells strings with C's escapes. */
+bool expression_is_escaped(const struct expression *expression);
+
+static inline const struct term *term_unwrapped(const struct term *term)
+{
+    while (term->kind == TERM_PARENTHESES) {
+        term = term->children;
+    }
+    return term;
+}
 
 /* An ad as a place where names are looked up. */
 struct nested_ad {
