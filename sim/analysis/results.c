@@ -1,6 +1,7 @@
 #include "sim/analysis/results.h"
 
 #include "nodes/node/ad_facts.h"
+#include "sim/analysis/drains.h"
 #include "sim/analysis/pool_map.h"
 #include "sim/analysis/room_watch.h"
 
@@ -12,8 +13,16 @@ const char *via_name(Wire__JobPlaced__Via via)
 
 const char *outcome_name(enum outcome_of_run outcome)
 {
-    static const char *const NAMES[] = {[RUN_RUNNING] = "running", [RUN_COMPLETED] = "completed"};
+    static const char *const NAMES[] = {"running", "completed", "evicted",
+                                        "lost",    "removed",   "held"};
     return NAMES[outcome];
+}
+
+const char *rule_name(Wire__Rule rule)
+{
+    static const char *const NAMES[RULE_COUNT] = {"", "priority", "machine-rank", "drain",
+                                                  "machine-policy"};
+    return NAMES[rule];
 }
 
 struct results *results_create(const struct scenario *scenario)
@@ -31,6 +40,7 @@ struct results *results_create(const struct scenario *scenario)
                                     .proc = (int32_t)proc};
         }
     }
+    results->machines = memory_allocate(scenario->hosts.count, sizeof *results->machines);
     results->pools = pool_map_create(scenario);
     results->room_watch = room_watch_create(results);
     return results;
@@ -50,6 +60,8 @@ void results_destroy(struct results *results)
     free(results->jobs);
     job_index_free(&results->index);
     ARRAY_FREE(results->terms);
+    ARRAY_FREE(results->drains);
+    free(results->machines);
     free(results);
 }
 
@@ -77,16 +89,18 @@ static void on_job_placed(void *context, const struct observation *observation)
     struct job_result *job =
         &results
              ->jobs[job_number(&results->index, observation->host, placed->cluster, placed->proc)];
-    ARRAY_PUSH(job->runs, (struct run){.host = host,
-                                       .slot_id = slot_name_id(placed->slot),
-                                       .pool = pool_name(results->pools, host),
-                                       .via = placed->via,
-                                       .negotiator = string_intern(placed->negotiator),
-                                       .cycle = placed->cycle,
-                                       .placed_us = observation->at_us,
-                                       .start_us = VTIME_NEVER,
-                                       .end_us = VTIME_NEVER,
-                                       .passed_over.host = NO_HOST});
+    ARRAY_PUSH(job->runs,
+               (struct run){.host = host,
+                            .slot_id = slot_name_id(placed->slot),
+                            .pool = pool_name(results->pools, host),
+                            .via = placed->via,
+                            .negotiator = string_intern(placed->negotiator),
+                            .cycle = placed->cycle,
+                            .placed_us = observation->at_us,
+                            .start_us = VTIME_NEVER,
+                            .end_us = VTIME_NEVER,
+                            .eviction = {.knob = "", .by_submitter = "", .by_job = NO_JOB},
+                            .passed_over.host = NO_HOST});
 }
 
 static void drop_unstarted_run(struct job_result *job)
@@ -114,14 +128,38 @@ static void on_run_started(void *context, const struct observation *observation)
     struct run *run = latest_run(context, started->schedd, started->cluster, started->proc);
     run->start_us = observation->at_us;
     run->slot = string_intern(ad_text(observation->mail->ads[0], NAME("Name")));
+    run->cpus = value_to_real(ad_plain_value(observation->mail->ads[0], NAME("Cpus")), 0);
+    drains_count_run(context, run);
+}
+
+static void end_run(struct results *results, struct run *run, enum outcome_of_run outcome,
+                    vtime_us at_us)
+{
+    run->end_us = at_us;
+    run->outcome = outcome;
+    if (outcome != RUN_COMPLETED) {
+        run->lost_core_seconds = run->cpus * vtime_seconds(at_us - run->start_us);
+    }
+    drains_count_run(results, run);
 }
 
 static void on_run_ended(void *context, const struct observation *observation)
 {
+    static const enum outcome_of_run OUTCOMES[] = {[WIRE__OUTCOME__COMPLETED] = RUN_COMPLETED,
+                                                   [WIRE__OUTCOME__EVICTED] = RUN_EVICTED,
+                                                   [WIRE__OUTCOME__LOST] = RUN_LOST,
+                                                   [WIRE__OUTCOME__REMOVED] = RUN_REMOVED,
+                                                   [WIRE__OUTCOME__HELD] = RUN_HELD};
+    struct results *results = context;
     const Wire__RunEnded *ended = observation->mail->body;
-    struct run *run = latest_run(context, ended->schedd, ended->cluster, ended->proc);
-    run->end_us = observation->at_us;
-    run->outcome = RUN_COMPLETED;
+    struct run *run = latest_run(results, ended->schedd, ended->cluster, ended->proc);
+    run->eviction = (struct eviction){ended->rule, string_intern(ended->knob),
+                                      string_intern(ended->by_submitter), NO_JOB};
+    if (ended->by_schedd[0]) {
+        run->eviction.by_job =
+            job_number_at(&results->index, ended->by_schedd, ended->by_cluster, ended->by_proc);
+    }
+    end_run(results, run, OUTCOMES[ended->outcome], observation->at_us);
 }
 
 /* A negotiator that HAD stopped while the pool was settling never had a term. */
@@ -163,6 +201,7 @@ static void observe(void *context, const struct observation *observation)
     struct results *results = context;
     observation_dispatch(HANDLERS, results, observation);
     follow_terms(results, observation);
+    drains_observe(results, observation);
     pool_map_observe(results->pools, observation);
     room_watch_observe(results->room_watch, observation);
 }
@@ -178,5 +217,6 @@ void results_finish(struct results *results, vtime_us end_us)
     for (size_t job = 0; job < results->index.job_count; job++) {
         drop_unstarted_run(&results->jobs[job]);
     }
+    drains_finish(results);
     room_watch_finish(results->room_watch);
 }

@@ -1,4 +1,4 @@
-/* What came of a run: every job's runs, and who negotiated when. */
+/* What came of a run: every job's runs, the drains, and who negotiated when. */
 #pragma once
 
 #include "nodes/node/resources.h"
@@ -6,11 +6,25 @@
 #include "sim/engine/observer.h"
 
 #define NO_HOST SIZE_MAX
+#define NO_JOB SIZE_MAX
+#define RULE_COUNT (WIRE__RULE__MACHINE_POLICY + 1)
 #define VIA_COUNT (WIRE__JOB_PLACED__VIA__REMATCHED + 1)
 
 enum outcome_of_run {
     RUN_RUNNING,
     RUN_COMPLETED,
+    RUN_EVICTED,
+    RUN_LOST, /* To a crash, or to a lease that ran out. */
+    RUN_REMOVED,
+    RUN_HELD,
+};
+
+/* Why a run was cut short. Its strings are empty where they do not apply. */
+struct eviction {
+    Wire__Rule rule;          /* NO_RULE unless the startd's own rules ended the run. */
+    const char *knob;         /* The setting or job attribute behind it. */
+    const char *by_submitter; /* With `by_job`, who took the slot in a preemption. */
+    size_t by_job;            /* A job number, or NO_JOB. */
 };
 
 /* The best free machine that the job ranked above the one it got. */
@@ -32,7 +46,10 @@ struct run {
     vtime_us placed_us;
     vtime_us start_us;
     vtime_us end_us; /* VTIME_NEVER while it runs. */
+    double cpus;     /* Of its slot. */
     enum outcome_of_run outcome;
+    struct eviction eviction;
+    double lost_core_seconds; /* All of the run, if it was cut short: nothing checkpoints. */
     struct passed_over passed_over;
 };
 
@@ -43,7 +60,8 @@ struct job_result {
     int32_t proc;
     vtime_us submitted_us;
     const struct ad *ad; /* As queued. */
-    bool held;
+    bool held;           /* At the end of the run. */
+    bool removed;
     ARRAY(struct run) runs;
 };
 
@@ -54,14 +72,28 @@ struct term {
     vtime_us end_us; /* VTIME_NEVER if it lasted. */
 };
 
+struct drain {
+    size_t host;
+    vtime_us start_us;
+    vtime_us end_us;      /* VTIME_NEVER if it lasted. */
+    const char *reason;   /* Interned, as is the schedule. */
+    const char *schedule; /* graceful, quick or fast. */
+    bool cancelled;       /* Or ended by a crash: the machine did not empty. */
+    size_t evictions;
+    double badput_core_seconds; /* The work that its evictions threw away. */
+    double idle_core_seconds;   /* Of the cores that ran no job meanwhile. */
+};
+
 struct results {
     const struct scenario *scenario;
     struct job_index index;
     struct job_result *jobs; /* By job number. */
     size_t submitted_count;  /* The jobs after these were due only after the end of the run. */
     ARRAY(struct term) terms;
+    ARRAY(struct drain) drains;
     vtime_us end_us;
 
+    struct machine_use *machines; /* By host. */
     struct pool_map *pools;
     struct room_watch *room_watch;
 };
@@ -74,3 +106,5 @@ void results_destroy(struct results *results);
 
 const char *via_name(Wire__JobPlaced__Via via);
 const char *outcome_name(enum outcome_of_run outcome);
+/* priority, machine-rank, drain or machine-policy; empty for NO_RULE. */
+const char *rule_name(Wire__Rule rule);
