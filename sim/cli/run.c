@@ -77,6 +77,20 @@ static bool goes_to_standard_output(const struct arguments *arguments, const cha
     return path && strcmp(path, "-") == 0;
 }
 
+static bool check_destinations(const struct arguments *arguments, struct error *error)
+{
+    const char *trace = flag_value(arguments, "trace");
+    const char *csv = flag_value(arguments, "csv");
+    if (flag_given(arguments, "json") + goes_to_standard_output(arguments, "trace") +
+            goes_to_standard_output(arguments, "csv") >
+        1) {
+        return FAIL(error, NOWHERE,
+                    "only one of --json, --csv and --trace can go to standard output");
+    }
+    return !trace || !csv || strcmp(trace, csv) != 0 ||
+           FAIL(error, NOWHERE, "--csv and --trace name the same file");
+}
+
 static bool write_results(struct invocation *invocation, struct error *error)
 {
     const struct arguments *arguments = invocation->arguments;
@@ -103,7 +117,8 @@ static enum exit_status run(const struct arguments *arguments)
     if (!invocation.scenario) {
         return report_error(&error);
     }
-    bool done = open_if_asked(arguments, "trace", &invocation.trace, &error) &&
+    bool done = check_destinations(arguments, &error) &&
+                open_if_asked(arguments, "trace", &invocation.trace, &error) &&
                 open_if_asked(arguments, "csv", &invocation.csv, &error) &&
                 play(&invocation, &error);
     report_warnings(&invocation.scenario->warnings);
