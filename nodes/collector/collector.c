@@ -1,7 +1,9 @@
 #include "nodes/collector/collector.h"
 
 #include "nodes/collector/admission.h"
+#include "nodes/collector/offline.h"
 #include "nodes/collector/store.h"
+#include "nodes/node/ad_facts.h"
 
 enum {
     TIMER_SWEEP
@@ -12,10 +14,40 @@ struct collector {
     struct store stores[AD_KIND_COUNT];
     const struct expression *requirements;
     vtime_us lifetime_us;
+    bool logs_offline_ads;
 };
 
-static void accept_ad(struct collector *collector, Wire__AdKind kind, const Wire__Advert *advert,
-                      const struct ad *ad)
+static bool is_offline(const struct listing *listing)
+{
+    return listing && ad_flag(listing->ad, NAME("Offline"));
+}
+
+/* Whatever makes, changes or ends an offline ad also goes to the persistent log. */
+static void put(struct collector *collector, Wire__AdKind kind, const Wire__Advert *advert,
+                const struct ad *ad)
+{
+    struct store *store = &collector->stores[kind];
+    if (collector->logs_offline_ads && kind == WIRE__AD_KIND__SLOT_ADS &&
+        (ad_flag(ad, NAME("Offline")) || is_offline(ad_table_find(&store->table, advert->key)))) {
+        struct adverts entry = {0};
+        adverts_add(&entry, advert->key, ad_flag(ad, NAME("Offline")) ? ad : NULL, advert->claims,
+                    advert->n_claims);
+        node_append_to_file(&collector->node, DISK_OFFLINE_ADS,
+                            adverts_as_update(&entry, &(Wire__Update){WIRE_TYPE(update)}));
+        adverts_free(&entry);
+    }
+    store_put(store, advert, ad);
+}
+
+static void on_logged_ad(struct node *node, const struct node_input *input)
+{
+    const Wire__Update *entry = input->mail->body;
+    store_put(&((struct collector *)node)->stores[entry->kind], entry->adverts[0],
+              input->mail->ad_count ? input->mail->ads[0] : NULL);
+}
+
+static void accept_ad(struct collector *collector, const Wire__Update *update,
+                      const Wire__Advert *advert, const struct ad *ad)
 {
     struct node *node = &collector->node;
     if (collector->requirements &&
@@ -24,8 +56,32 @@ static void accept_ad(struct collector *collector, Wire__AdKind kind, const Wire
     }
     struct ad *stamped = ad_create(ad);
     ad_set(stamped, NAME("LastHeardFrom"), INTEGER_VALUE(node_unix_time(node)));
-    store_put(&collector->stores[kind], advert, stamped);
+    if (update->hibernates && (keeps_offline_ads(node) || ad_flag(ad, NAME("Offline")))) {
+        mark_offline(node, stamped);
+    }
+    put(collector, update->kind, advert, stamped);
     ad_release(stamped);
+}
+
+static void merge_ad(struct collector *collector, Wire__AdKind kind, const char *key,
+                     const struct ad *additions)
+{
+    struct listing *listing = ad_table_find(&collector->stores[kind].table, key);
+    if (!listing) {
+        return;
+    }
+    struct ad *merged = ad_copy(listing->ad);
+    attribute_list attributes = {0};
+    ad_list_attributes(additions, &attributes);
+    ARRAY_EACH (attribute, attributes) {
+        ad_set_attribute(merged, (*attribute)->name, *attribute);
+    }
+    ARRAY_FREE(attributes);
+    put(collector, kind,
+        &(Wire__Advert){WIRE_TYPE(advert), .key = key, .claims = listing->claims,
+                        .n_claims = listing->claim_count},
+        merged);
+    ad_release(merged);
 }
 
 static void deny(struct node *node, const struct node_input *input)
@@ -52,9 +108,11 @@ static void on_update(struct node *node, const struct node_input *input)
     const struct ad *const *next_ad = input->mail->ads;
     for (size_t i = 0; i < update->n_adverts; i++) {
         if (update->adverts[i]->withdrawn) {
-            store_put(&collector->stores[update->kind], update->adverts[i], NULL);
+            put(collector, update->kind, update->adverts[i], NULL);
+        } else if (update->merges) {
+            merge_ad(collector, update->kind, update->adverts[i]->key, *next_ad++);
         } else {
-            accept_ad(collector, update->kind, update->adverts[i], *next_ad++);
+            accept_ad(collector, update, update->adverts[i], *next_ad++);
         }
     }
 }
@@ -99,17 +157,20 @@ static void configure(struct collector *collector)
     expression_release(collector->requirements);
     collector->requirements = setting_expression(settings, "COLLECTOR_REQUIREMENTS");
     collector->lifetime_us = vtime_later(setting_duration(settings, "CLASSAD_LIFETIME"), SECOND_US);
+    collector->logs_offline_ads =
+        collector->node.keeps_files && keeps_offline_ads(&collector->node);
 }
 
 static void on_boot(struct node *node, const struct node_input *input)
 {
-    (void)input;
     struct collector *collector = (struct collector *)node;
     configure(collector);
     for (size_t kind = 0; kind < AD_KIND_COUNT; kind++) {
         ad_table_reset(&collector->stores[kind].table, FIRST_BUCKET_COUNT);
         collector->stores[kind].version = node_fresh_id(node);
     }
+    node_replay_file(node, input,
+                     (const struct mail_handler[]){{&wire__update__descriptor, on_logged_ad}, {0}});
     node_set_timer(node, TIMER_SWEEP, node_first_due(node, collector->lifetime_us));
 }
 

@@ -85,7 +85,8 @@ static void tell_peers(struct had *had, struct mail mail)
     for (size_t i = 0; i < had->list.count; i++) {
         if (i != had->position) {
             node_post(&had->node,
-                      (struct route){{had->list.items[i], DAEMON_HAD}, CONNECTION_NEW, false},
+                      (struct route){.to = {had->list.items[i], DAEMON_HAD},
+                                     .connection = CONNECTION_NEW},
                       mail);
         }
     }

@@ -27,9 +27,10 @@ struct knob {
     enum knob_support support;
     daemon_set readers;
     bool in_code; /* Only daemons see the default: to macros and tools the knob is not defined. */
-    bool per_slot_type;   /* SLOT_TYPE_<n>_KNOB overrides it for slots of that type. */
-    const char *harmless; /* If unmodelled: a value besides the default that earns no warning. */
-    double lowest;        /* A number's range; there is none if the two are equal. */
+    bool per_slot_type;     /* SLOT_TYPE_<n>_KNOB overrides it for slots of that type. */
+    const char *harmless;   /* If unmodelled: a value besides the default that earns no warning. */
+    const char *simplified; /* If modelled: how flocksim departs from HTCondor, if it does. */
+    double lowest;          /* A number's range; there is none if the two are equal. */
     double highest;
 };
 

@@ -6,7 +6,7 @@
 #include <float.h>
 
 /* KNOB(name, default, type, support, extras...), where the extras are the macros below,
- * `.harmless =`, and `.readers =` for daemons other than those of the group. */
+ * `.harmless =`, `.simplified =`, and `.readers =` for daemons other than those of the group. */
 #define KNOB(name_, default_, type_, ...)                                                          \
     {                                                                                              \
         .name = (name_), .default_text = (default_), .type = KNOB_##type_,                         \

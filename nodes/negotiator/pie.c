@@ -88,7 +88,9 @@ static void ask_for_requests(struct negotiator *negotiator, struct submitter *su
     submitter->awaited_id = node_fresh_id(&negotiator->node);
     negotiator->cycle.replies_awaited++;
     node_post(&negotiator->node,
-              (struct route){{submitter->schedd, DAEMON_SCHEDD}, CONNECTION_KEPT, true},
+              (struct route){.to = {submitter->schedd, DAEMON_SCHEDD},
+                             .connection = CONNECTION_KEPT,
+                             .report_failure = true},
               PLAIN_MAIL(&(Wire__Negotiate){
                   WIRE_TYPE(negotiate), .id = submitter->awaited_id,
                   .submitter = submitter->customer->name, .pool = submitter->pool,

@@ -13,8 +13,10 @@ struct progress {
 static void tell_schedd(struct negotiator *negotiator, const struct submitter *submitter,
                         struct mail mail)
 {
-    node_post(&negotiator->node,
-              (struct route){{submitter->schedd, DAEMON_SCHEDD}, CONNECTION_KEPT, false}, mail);
+    node_post(
+        &negotiator->node,
+        (struct route){.to = {submitter->schedd, DAEMON_SCHEDD}, .connection = CONNECTION_KEPT},
+        mail);
 }
 
 static const struct ad *with_submitter_standing(const struct ad *job,

@@ -88,6 +88,15 @@ void ad_table_apply(struct ad_table *table, struct listing *listing)
     }
 }
 
+struct listing *ad_table_find(const struct ad_table *table, const char *key)
+{
+    const struct table_entry *entry = table->bucket_count ? *bucket_for(table, key) : NULL;
+    while (entry && strcmp(entry->listing->key, key) != 0) {
+        entry = entry->next;
+    }
+    return entry ? entry->listing : NULL;
+}
+
 void ad_table_reset(struct ad_table *table, size_t bucket_count)
 {
     for (size_t i = 0; i < table->bucket_count; i++) {

@@ -34,6 +34,8 @@ struct ad_table {
 
 /* Adds, replaces or withdraws, and takes a reference of its own. */
 void ad_table_apply(struct ad_table *table, struct listing *listing);
+/* NULL if there is none. Lent until the table changes. */
+struct listing *ad_table_find(const struct ad_table *table, const char *key);
 /* Empties the table and sets its size; 0 frees it. */
 void ad_table_reset(struct ad_table *table, size_t bucket_count);
 

@@ -85,7 +85,10 @@ static bool ask_next(struct collectors *collectors, struct node *node)
             wanted[query.n_tables++] = &tables[kind];
         }
     }
-    node_post(node, (struct route){{view->address, DAEMON_COLLECTOR}, CONNECTION_NEW, true},
+    node_post(node,
+              (struct route){.to = {view->address, DAEMON_COLLECTOR},
+                             .connection = CONNECTION_NEW,
+                             .report_failure = true},
               PLAIN_MAIL(&query));
     return true;
 }

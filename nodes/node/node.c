@@ -18,6 +18,7 @@ struct node *node_create(const struct role *role, const Wire__Boot *boot)
     node->start_time = boot->start_time;
     node->explains = boot->explains;
     node->settled = boot->settled;
+    node->keeps_files = boot->keeps_files;
     node->last_id = ((uint64_t)boot->node << ID_NODE_SHIFT) +
                     ((uint64_t)boot->incarnation << ID_INCARNATION_SHIFT);
     node->busy_until_us = -VTIME_NEVER;
@@ -71,7 +72,9 @@ void node_step(struct node *node, const struct node_input *input, struct outbox 
     evaluator_set_time(node->evaluator, node_unix_time(node));
     if (input->kind == INPUT_ALARM) {
         dispatch_alarm(node, input);
-    } else if (input->kind == INPUT_UNDELIVERED) {
+    } else if (input->kind == INPUT_PEER_LOST) {
+        node->role->peer_lost(node, input);
+    } else if (input->kind != INPUT_MAIL) {
         dispatch_mail(node, node->role->undelivered, input);
     } else {
         if (MAIL_IS(input->mail, boot) || MAIL_IS(input->mail, reconfig)) {
@@ -90,6 +93,7 @@ void node_post(struct node *node, struct route route, struct mail mail)
                                                    .to = route.to,
                                                    .connection = route.connection,
                                                    .report_failure = route.report_failure,
+                                                   .timeout_us = route.timeout_us,
                                                    .mail = mail_copy(&mail)});
 }
 
@@ -102,6 +106,53 @@ void node_record(struct node *node, struct mail mail)
 {
     ARRAY_PUSH(node->out->effects,
                (struct effect){.kind = EFFECT_RECORD, .mail = mail_copy(&mail)});
+}
+
+void node_await_answer(struct node *node, struct mail question, vtime_us due_us)
+{
+    ARRAY_PUSH(node->out->effects,
+               (struct effect){.kind = EFFECT_ALARM,
+                               .at_us = vtime_later(due_us, node->now_us + SHORTEST_DELAY_US),
+                               .mail = mail_copy(&question)});
+}
+
+void node_watch(struct node *node, struct peer peer)
+{
+    ARRAY_PUSH(node->out->effects, (struct effect){.kind = EFFECT_WATCH, .to = peer});
+}
+
+static void write_file(struct node *node, enum effect_kind kind, enum disk_file file,
+                       const struct mail *entry)
+{
+    if (node->keeps_files) {
+        ARRAY_PUSH(node->out->effects,
+                   (struct effect){.kind = kind, .file = file, .mail = mail_copy(entry)});
+    }
+}
+
+void node_replace_file(struct node *node, enum disk_file file, struct mail entry)
+{
+    write_file(node, EFFECT_REPLACE_FILE, file, &entry);
+}
+
+void node_append_to_file(struct node *node, enum disk_file file, struct mail entry)
+{
+    write_file(node, EFFECT_APPEND_TO_FILE, file, &entry);
+}
+
+void node_read_file(struct node *node, enum disk_file file)
+{
+    ARRAY_PUSH(node->out->effects, (struct effect){.kind = EFFECT_READ_FILE, .file = file});
+}
+
+void node_replay_file(struct node *node, const struct node_input *input,
+                      const struct mail_handler *handlers)
+{
+    for (size_t i = 0; i < input->file.count; i++) {
+        dispatch_mail(
+            node, handlers,
+            &(struct node_input){.now_us = input->now_us, .mail = input->file.entries[i]});
+    }
 }
 
 PRINTF_LIKE(3, 0)

@@ -20,8 +20,9 @@ struct node {
     struct evaluator *evaluator;
     int64_t start_time;
     uint64_t last_id;
-    bool explains; /* Wants the records that only an explanation needs. */
-    bool settled;  /* Booted as part of the settled pool of time 0. */
+    bool explains;    /* Wants the records that only an explanation needs. */
+    bool settled;     /* Booted as part of the settled pool of time 0. */
+    bool keeps_files; /* False if nothing can ever read its file back; writes are then dropped. */
 
     vtime_us now_us;
     /* HTCondor's daemons do one thing at a time: nothing leaves before earlier work is done. */
@@ -43,6 +44,7 @@ struct role {
     const struct mail_handler *mail;        /* node->settings is new for Boot and Reconfig. */
     const struct mail_handler *undelivered; /* May be NULL. */
     input_handler *const *alarms;           /* By kind. */
+    input_handler *peer_lost;               /* May be NULL if the daemon watches nobody. */
     void (*release)(struct node *node);     /* Frees what the daemon holds. May be NULL. */
 };
 
@@ -53,16 +55,35 @@ void node_destroy(struct node *node);
 
 /* ---- For the daemons ---- */
 
+/* A daemon that is down refuses mail at once. A cut link holds it up until its time-out. */
 struct route {
     struct peer to;
     enum connection connection;
     bool report_failure;
+    /* When to give the mail up, and close a kept connection. With 0 a new connection gets
+     * USUAL_CONNECT_TIMEOUT_US, and mail on an open one waits for as long as the link is cut. */
+    vtime_us timeout_us;
 };
 
 /* These copy the mail, and share its ads. */
 void node_post(struct node *node, struct route route, struct mail mail);
 void node_reply(struct node *node, const struct node_input *input, struct mail mail);
 void node_record(struct node *node, struct mail mail);
+
+/* Hands a copy of `question` to the role's `undelivered` handlers at `due_us`, answered or not. */
+void node_await_answer(struct node *node, struct mail question, vtime_us due_us);
+/* Has the role's `peer_lost` called once, when the peer's present life ends, or now if it is down.
+ * The news crosses the link as mail does. Watching a peer twice is the same as once. */
+void node_watch(struct node *node, struct peer peer);
+
+/* Writes take effect at once, before any mail of the same step leaves. */
+void node_replace_file(struct node *node, enum disk_file file, struct mail entry);
+void node_append_to_file(struct node *node, enum disk_file file, struct mail entry);
+/* Another daemon's file, on the same host. It comes with a FileRead message. */
+void node_read_file(struct node *node, enum disk_file file);
+/* Passes each entry of the input's file to the handler of its type, oldest first. */
+void node_replay_file(struct node *node, const struct node_input *input,
+                      const struct mail_handler *handlers);
 
 /* Mail of a body alone, and of a body with one ad. */
 #define PLAIN_MAIL(...) ((struct mail){(__VA_ARGS__), NULL, 0})

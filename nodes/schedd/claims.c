@@ -67,7 +67,10 @@ static void forget_claim(struct schedd *schedd, struct claim *claim)
 
 static void tell_startd(struct schedd *schedd, const struct claim *claim, struct mail mail)
 {
-    node_post(&schedd->node, (struct route){{claim->startd, DAEMON_STARTD}, CONNECTION_NEW, true},
+    node_post(&schedd->node,
+              (struct route){.to = {claim->startd, DAEMON_STARTD},
+                             .connection = CONNECTION_NEW,
+                             .report_failure = true},
               mail);
 }
 

@@ -5,7 +5,8 @@
 
 static void send_to(struct schedd *schedd, const char *negotiator)
 {
-    node_post(&schedd->node, (struct route){{negotiator, DAEMON_NEGOTIATOR}, CONNECTION_NEW, false},
+    node_post(&schedd->node,
+              (struct route){.to = {negotiator, DAEMON_NEGOTIATOR}, .connection = CONNECTION_NEW},
               PLAIN_MAIL(&(Wire__Reschedule){WIRE_TYPE(reschedule)}));
 }
 

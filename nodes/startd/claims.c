@@ -174,10 +174,11 @@ static void poll_idle_claim(struct startd *startd, struct slot *slot)
         claim_watch(startd);
         return;
     }
-    node_post(&startd->node,
-              (struct route){{slot->claim.schedd, DAEMON_SCHEDD}, CONNECTION_NEW, false},
-              PLAIN_MAIL(&(Wire__ReleaseClaim){WIRE_TYPE(release_claim),
-                                               .claim = slot->claim_ids.items[0]}));
+    node_post(
+        &startd->node,
+        (struct route){.to = {slot->claim.schedd, DAEMON_SCHEDD}, .connection = CONNECTION_NEW},
+        PLAIN_MAIL(
+            &(Wire__ReleaseClaim){WIRE_TYPE(release_claim), .claim = slot->claim_ids.items[0]}));
     slot_vacate(startd, slot);
 }
 

@@ -9,6 +9,9 @@
 enum event_kind {
     DUE_MAIL,
     DUE_RETURNED_MAIL,
+    DUE_PEER_LOST, /* News of the sender's end. It travels as mail does. */
+    DUE_RETRY,     /* Of the mail that a cut link holds up between the two. */
+    DUE_FILE,
     DUE_ALARM,
     DUE_BOOT,
     DUE_STOP,
@@ -20,9 +23,13 @@ struct event {
     vtime_us at_us;
     enum event_kind kind;
     int32_t sender;
-    int32_t receiver;     /* NO_NODE for mail to an address that names no host. */
-    uint32_t incarnation; /* Of the sender. Its alarms and returned mail die with it. */
+    int32_t receiver;              /* NO_NODE for mail to an address that names no host. */
+    uint32_t incarnation;          /* Of the sender. Its alarms and returned mail die with it. */
+    uint32_t receiver_incarnation; /* The only one that it may reach; 0 for any. */
     bool report_failure;
+    bool connects;       /* Mail that opens its connection. */
+    vtime_us give_up_us; /* Mail: if a cut link still holds it up then. 0 for never. */
+    enum disk_file file;
     struct peer addressee; /* Mail: as the sender wrote it. */
     struct mail *mail;     /* Owned. */
     struct alarm alarm;

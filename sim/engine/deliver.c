@@ -1,8 +1,6 @@
 /* From an event that is due to its daemon's input. */
 #include "sim/engine/state.h"
 
-#include "proto/base/random.h"
-
 static void add_step(struct engine *engine, int32_t node, struct node_input input)
 {
     ARRAY_PUSH(engine->steps, (struct step){.node = (uint32_t)node, .input = input});
@@ -19,6 +17,16 @@ static bool sender_lives(const struct engine *engine, const struct event *event)
     return life->running && life->incarnation == event->incarnation;
 }
 
+static bool receiver_lives(const struct engine *engine, const struct event *event)
+{
+    if (event->receiver == NO_NODE) {
+        return false;
+    }
+    const struct life *life = &engine->lives[event->receiver];
+    return life->running &&
+           (!event->receiver_incarnation || event->receiver_incarnation == life->incarnation);
+}
+
 static vtime_us one_way(const struct engine *engine, const struct event *event)
 {
     if (event->receiver == NO_NODE) {
@@ -28,27 +36,44 @@ static vtime_us one_way(const struct engine *engine, const struct event *event)
                            node_host((uint32_t)event->receiver));
 }
 
-/* A host whose daemon is down refuses the connection at once; nobody waits for a time-out. */
-static void deliver_mail(struct engine *engine, struct event event)
+static bool crashed_before_sending(const struct engine *engine, const struct event *event)
 {
-    if (event.receiver != NO_NODE && engine->lives[event.receiver].running) {
-        uint32_t sender = (uint32_t)event.sender;
-        add_step(engine, event.receiver,
-                 (struct node_input){.now_us = event.at_us,
-                                     .peer = {engine->scenario->hosts.items[node_host(sender)].name,
-                                              node_daemon(sender)},
-                                     .round_trip_us = 2 * one_way(engine, &event),
-                                     .mail = event.mail});
-    } else if (event.report_failure) {
+    const struct life *life = &engine->lives[event->sender];
+    return event->mail && event->incarnation <= life->crashed_incarnation &&
+           life->crashed_us < event->at_us - one_way(engine, event);
+}
+
+void deliver_failure(struct engine *engine, struct event event, vtime_us at_us)
+{
+    if (event.report_failure) {
         event.kind = DUE_RETURNED_MAIL;
-        event.at_us += one_way(engine, &event);
+        event.at_us = at_us;
         agenda_add(&engine->agenda, event);
     } else {
         mail_destroy(event.mail);
     }
 }
 
-static void deliver_to_sender(struct engine *engine, struct event event)
+/* A host whose daemon is down refuses the connection at once; nobody waits for a time-out. */
+void deliver_arrival(struct engine *engine, struct event event)
+{
+    uint32_t sender = (uint32_t)event.sender;
+    if (crashed_before_sending(engine, &event)) {
+        mail_destroy(event.mail);
+    } else if (receiver_lives(engine, &event)) {
+        add_step(engine, event.receiver,
+                 (struct node_input){.now_us = event.at_us,
+                                     .kind = event.mail ? INPUT_MAIL : INPUT_PEER_LOST,
+                                     .peer = {engine->scenario->hosts.items[node_host(sender)].name,
+                                              node_daemon(sender)},
+                                     .round_trip_us = 2 * one_way(engine, &event),
+                                     .mail = event.mail});
+    } else {
+        deliver_failure(engine, event, event.at_us + one_way(engine, &event));
+    }
+}
+
+static void deliver_to_sender(struct engine *engine, struct event event, enum input_kind kind)
 {
     if (!sender_lives(engine, &event)) {
         mail_destroy(event.mail);
@@ -56,63 +81,37 @@ static void deliver_to_sender(struct engine *engine, struct event event)
     }
     add_step(engine, event.sender,
              (struct node_input){.now_us = event.at_us,
-                                 .kind = event.kind == DUE_ALARM ? INPUT_ALARM : INPUT_UNDELIVERED,
+                                 .kind = kind,
                                  .peer = event.addressee,
                                  .mail = event.mail,
                                  .alarm = event.alarm});
 }
 
-/* Each daemon draws from a stream of its own, which does not depend on the other hosts. */
-static uint64_t seed_for(const struct engine *engine, const struct scenario_host *host,
-                         uint32_t node)
+static void deliver_file(struct engine *engine, const struct event *event)
 {
-    uint64_t host_seed = random_derive(engine->scenario->seed, host->name, node_daemon(node));
-    return random_derive(host_seed, "incarnation", engine->lives[node].incarnation) >> 11;
-}
-
-static void boot(struct engine *engine, uint32_t node, vtime_us at_us)
-{
-    const struct scenario *scenario = engine->scenario;
-    const struct scenario_host *host = &scenario->hosts.items[node_host(node)];
-    struct life *life = &engine->lives[node];
-    *life = (struct life){.running = true, .incarnation = life->incarnation + 1};
-
-    struct timing timing = scenario->timing;
-    Wire__Hardware hardware = {
-        WIRE_TYPE(hardware),
-        .realm = scenario->advertise_realm ? scenario->realms.items[host->realm] : "",
-        .disk_kib = host->disk_kib,
-        .gpus = host->gpus,
-        .mips = host->mips,
-        .kflops = host->kflops};
-    Wire__Boot message = {WIRE_TYPE(boot),
-                          .host = host->name,
-                          .node = node,
-                          .daemons = host->daemons,
-                          .incarnation = life->incarnation,
-                          .seed = seed_for(engine, host, node),
-                          .start_time = scenario->start_time,
-                          .settled = at_us < 0,
-                          .explains = engine->play->explains,
-                          .n_costs_us = COST_COUNT,
-                          .costs_us = timing.costs_us,
-                          .hardware = node_daemon(node) == DAEMON_STARTD ? &hardware : NULL};
-    const struct ad *settings = engine->setups[node_host(node)]->settings[node_daemon(node)];
-    deliver_from_engine(engine, node, at_us, (struct mail){&message, &settings, 1});
+    if (!sender_lives(engine, event)) {
+        return;
+    }
+    size_t host = node_host((uint32_t)event->sender);
+    Wire__FileRead message = {WIRE_TYPE(file_read),
+                              .written_us = disk_written_at(&engine->disk, host, event->file)};
+    deliver_from_engine(engine, (uint32_t)event->sender, event->at_us,
+                        (struct mail){.body = &message});
+    ARRAY_LAST(engine->steps).input.file = disk_read(&engine->disk, host, event->file);
 }
 
 /* A master's order is void if the host has crashed since. */
 static void control_daemon(struct engine *engine, const struct event *event)
 {
     uint32_t node = (uint32_t)event->receiver;
-    struct life *life = &engine->lives[node];
+    bool running = engine->lives[node].running;
     if (event->sender != NO_NODE && !sender_lives(engine, event)) {
         return;
     }
-    if (event->kind == DUE_BOOT && !life->running) {
-        boot(engine, node, event->at_us);
-    } else if (event->kind == DUE_STOP && life->running) {
-        life->running = false;
+    if (event->kind == DUE_BOOT && !running) {
+        life_begin(engine, node, event->at_us);
+    } else if (event->kind == DUE_STOP && running) {
+        life_end(engine, node, event->at_us);
         deliver_from_engine(engine, node, event->at_us,
                             (struct mail){.body = &(Wire__Stop){WIRE_TYPE(stop)}});
     }
@@ -120,11 +119,26 @@ static void control_daemon(struct engine *engine, const struct event *event)
 
 void deliver_event(struct engine *engine, struct event event)
 {
-    if (event.kind == DUE_MAIL) {
-        deliver_mail(engine, event);
-    } else if (event.kind == DUE_BOOT || event.kind == DUE_STOP) {
+    switch (event.kind) {
+    case DUE_MAIL:
+    case DUE_PEER_LOST:
+        if (!stalls_hold(engine, event)) {
+            deliver_arrival(engine, event);
+        }
+        break;
+    case DUE_RETRY:
+        stalls_retry(engine, &event);
+        break;
+    case DUE_RETURNED_MAIL:
+        deliver_to_sender(engine, event, INPUT_UNDELIVERED);
+        break;
+    case DUE_ALARM:
+        deliver_to_sender(engine, event, event.mail ? INPUT_OVERDUE : INPUT_ALARM);
+        break;
+    case DUE_FILE:
+        deliver_file(engine, &event);
+        break;
+    default:
         control_daemon(engine, &event);
-    } else {
-        deliver_to_sender(engine, event);
     }
 }

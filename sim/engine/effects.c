@@ -11,25 +11,95 @@ static struct endpoint endpoint_of(const struct engine *engine, uint32_t node)
     return (struct endpoint){node, engine->lives[node].incarnation};
 }
 
-static void post(struct engine *engine, uint32_t sender, struct effect *effect, struct event event)
+static int32_t node_at(const struct engine *engine, struct peer peer)
 {
-    const struct scenario_host *host = scenario_find_host(engine->scenario, effect->to.host);
-    event.kind = DUE_MAIL;
+    const struct scenario_host *host = scenario_find_host(engine->scenario, peer.host);
+    if (!host) {
+        return NO_NODE;
+    }
+    return (int32_t)node_number((size_t)(host - engine->scenario->hosts.items), peer.daemon);
+}
+
+static struct mail *take_mail(struct effect *effect)
+{
+    struct mail *mail = effect->mail;
+    effect->mail = NULL;
+    return mail;
+}
+
+static struct event event_from(const struct engine *engine, const struct step *step,
+                               enum event_kind kind, vtime_us at_us)
+{
+    return (struct event){.at_us = at_us,
+                          .kind = kind,
+                          .sender = (int32_t)step->node,
+                          .incarnation = engine->lives[step->node].incarnation};
+}
+
+static void post(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    struct event event = event_from(engine, step, DUE_MAIL, effect->at_us + SHORTEST_DELAY_US);
+    event.receiver = node_at(engine, effect->to);
     event.addressee = effect->to;
     event.report_failure = effect->report_failure;
-    event.mail = effect->mail;
-    effect->mail = NULL;
-    if (host) {
-        uint32_t receiver =
-            node_number((size_t)(host - engine->scenario->hosts.items), effect->to.daemon);
-        event.receiver = (int32_t)receiver;
-        event.at_us =
-            network_send(&engine->network, endpoint_of(engine, sender),
-                         endpoint_of(engine, receiver), effect->connection, effect->at_us);
-    } else {
-        event.receiver = NO_NODE;
-        event.at_us += SHORTEST_DELAY_US;
+    event.mail = take_mail(effect);
+    if (event.receiver != NO_NODE) {
+        struct passage passage = network_send(&engine->network, endpoint_of(engine, step->node),
+                                              endpoint_of(engine, (uint32_t)event.receiver),
+                                              effect->connection, effect->at_us);
+        event.at_us = passage.arrival_us;
+        event.connects = passage.connects;
+        if (effect->timeout_us || passage.connects) {
+            event.give_up_us = effect->at_us +
+                               (effect->timeout_us ? effect->timeout_us : USUAL_CONNECT_TIMEOUT_US);
+        }
     }
+    agenda_add(&engine->agenda, event);
+}
+
+static void set_alarm(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    struct event event = event_from(engine, step, DUE_ALARM, effect->at_us);
+    event.alarm = effect->alarm;
+    event.mail = take_mail(effect);
+    agenda_add(&engine->agenda, event);
+}
+
+/* Stopping takes as long as starting, so that a master's orders keep their order. */
+static void control_daemon(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    vtime_us delay_us = engine->scenario->timing.costs_us[COST_DAEMON_START];
+    struct event event =
+        event_from(engine, step, effect->kind == EFFECT_START_DAEMON ? DUE_BOOT : DUE_STOP,
+                   step->input.now_us + vtime_later(delay_us, SHORTEST_DELAY_US));
+    event.receiver = (int32_t)node_number(node_host(step->node), effect->to.daemon);
+    agenda_add(&engine->agenda, event);
+}
+
+static void watch(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    int32_t watched = node_at(engine, effect->to);
+    if (watched != NO_NODE) {
+        life_watch(engine, (uint32_t)watched, endpoint_of(engine, step->node), step->input.now_us);
+    }
+}
+
+static void replace_file(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    disk_replace(&engine->disk, node_host(step->node), effect->file, take_mail(effect),
+                 step->input.now_us);
+}
+
+static void append_to_file(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    disk_append(&engine->disk, node_host(step->node), effect->file, take_mail(effect),
+                step->input.now_us);
+}
+
+static void read_file(struct engine *engine, const struct step *step, struct effect *effect)
+{
+    struct event event = event_from(engine, step, DUE_FILE, step->input.now_us + SHORTEST_DELAY_US);
+    event.file = effect->file;
     agenda_add(&engine->agenda, event);
 }
 
@@ -52,7 +122,7 @@ static bool report(struct engine *engine, uint32_t node, const Wire__Problem *pr
 {
     struct origin origin = {0};
     if (problem->knob[0]) {
-        origin = config_origin(engine->setups[node_host(node)]->config,
+        origin = config_origin(engine->hosts[node_host(node)].setup->config,
                                daemon_subsystem(node_daemon(node)), problem->knob);
     }
     struct error told;
@@ -84,32 +154,22 @@ static bool record(struct engine *engine, const struct step *step, const struct 
            (!MAIL_IS(mail, problem) || report(engine, step->node, mail->body, error));
 }
 
-static void schedule(struct engine *engine, const struct step *step, struct effect *effect)
-{
-    struct event event = {.at_us = effect->at_us,
-                          .kind = DUE_ALARM,
-                          .sender = (int32_t)step->node,
-                          .incarnation = engine->lives[step->node].incarnation,
-                          .alarm = effect->alarm};
-    if (effect->kind == EFFECT_POST) {
-        post(engine, step->node, effect, event);
-        return;
-    }
-    if (effect->kind != EFFECT_ALARM) {
-        /* Stopping takes as long as starting, so that a master's orders keep their order. */
-        vtime_us delay_us = engine->scenario->timing.costs_us[COST_DAEMON_START];
-        event.at_us = step->input.now_us + vtime_later(delay_us, SHORTEST_DELAY_US);
-        event.kind = effect->kind == EFFECT_START_DAEMON ? DUE_BOOT : DUE_STOP;
-        event.receiver = (int32_t)node_number(node_host(step->node), effect->to.daemon);
-    }
-    agenda_add(&engine->agenda, event);
-}
+static void (*const APPLY[])(struct engine *, const struct step *, struct effect *) = {
+    [EFFECT_POST] = post,
+    [EFFECT_ALARM] = set_alarm,
+    [EFFECT_START_DAEMON] = control_daemon,
+    [EFFECT_STOP_DAEMON] = control_daemon,
+    [EFFECT_WATCH] = watch,
+    [EFFECT_REPLACE_FILE] = replace_file,
+    [EFFECT_APPEND_TO_FILE] = append_to_file,
+    [EFFECT_READ_FILE] = read_file,
+};
 
 bool effects_apply(struct engine *engine, struct step *step, struct error *error)
 {
     ARRAY_EACH (effect, step->outbox.effects) {
         if (effect->kind != EFFECT_RECORD) {
-            schedule(engine, step, effect);
+            APPLY[effect->kind](engine, step, effect);
         } else if (!record(engine, step, effect->mail, error)) {
             return false;
         }

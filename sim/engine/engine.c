@@ -58,7 +58,8 @@ static bool conclude_step(struct engine *engine, struct step *step, struct error
                                       .daemon = node_daemon(step->node),
                                       .peer = input->peer,
                                       .mail = input->mail};
-    return (!input->mail || engine_observe(engine, &observation, error)) &&
+    bool is_observed = input->kind == INPUT_MAIL || input->kind == INPUT_UNDELIVERED;
+    return (!is_observed || engine_observe(engine, &observation, error)) &&
            effects_apply(engine, step, error);
 }
 
@@ -96,7 +97,7 @@ bool engine_play(struct play *play, struct error *error)
         .network = {.scenario = scenario},
         .audit = audit_create(scenario),
         .lives = memory_allocate(scenario->hosts.count * DAEMON_COUNT, sizeof(struct life)),
-        .setups = memory_allocate(scenario->hosts.count, sizeof(struct host_setup *)),
+        .hosts = memory_allocate(scenario->hosts.count, sizeof(struct host_state)),
     };
     bool going = script_begin(&engine, error);
     while (going && agenda_next_time(&engine.agenda) <= end_of_run(&engine)) {
@@ -108,7 +109,12 @@ bool engine_play(struct play *play, struct error *error)
     agenda_free(&engine.agenda);
     network_free(&engine.network);
     audit_destroy(engine.audit);
-    free(engine.lives);
-    free(engine.setups);
+    stalls_free(&engine);
+    disk_free(&engine.disk);
+    lives_free(&engine);
+    for (size_t host = 0; host < scenario->hosts.count; host++) {
+        ARRAY_FREE(engine.hosts[host].waiting_submissions);
+    }
+    free(engine.hosts);
     return going;
 }

@@ -9,17 +9,23 @@ enum {
 
 struct kept_connection {
     uint64_t nodes;
+    bool open;
     uint32_t incarnations[2];
     vtime_us ready_us;
     UT_hash_handle hh;
 };
 
-vtime_us network_one_way(const struct network *network, size_t from_host, size_t to_host)
+static size_t link_between(const struct network *network, size_t from_host, size_t to_host)
 {
     const struct scenario *scenario = network->scenario;
-    size_t from = scenario->hosts.items[from_host].realm;
-    size_t to = scenario->hosts.items[to_host].realm;
-    return SHORTEST_DELAY_US + scenario->latencies_us[from * scenario->realms.count + to];
+    return scenario->hosts.items[from_host].realm * scenario->realms.count +
+           scenario->hosts.items[to_host].realm;
+}
+
+vtime_us network_one_way(const struct network *network, size_t from_host, size_t to_host)
+{
+    return SHORTEST_DELAY_US +
+           network->scenario->latencies_us[link_between(network, from_host, to_host)];
 }
 
 vtime_us network_longest_way(const struct network *network)
@@ -32,11 +38,25 @@ vtime_us network_longest_way(const struct network *network)
     return SHORTEST_DELAY_US + longest_us;
 }
 
-/* `ready_if_new_us` is when a connection made now would be. */
-static vtime_us kept_connection_ready(struct network *network, struct endpoint from,
-                                      struct endpoint to, vtime_us ready_if_new_us)
+void network_set_cut(struct network *network, const size_t realms[2], bool cut)
 {
-    uint64_t nodes = (uint64_t)from.node << 32 | to.node;
+    size_t count = network->scenario->realms.count;
+    if (!network->cuts) {
+        network->cuts = memory_allocate(count * count, sizeof *network->cuts);
+    }
+    network->cuts[realms[0] * count + realms[1]] = cut;
+    network->cuts[realms[1] * count + realms[0]] = cut;
+}
+
+bool network_is_cut(const struct network *network, size_t from_host, size_t to_host)
+{
+    return network->cuts && network->cuts[link_between(network, from_host, to_host)];
+}
+
+static struct kept_connection *kept_connection(struct network *network, uint32_t from_node,
+                                               uint32_t to_node)
+{
+    uint64_t nodes = (uint64_t)from_node << 32 | to_node;
     struct kept_connection *kept = NULL;
     HASH_FIND(hh, network->connections, &nodes, sizeof nodes, kept);
     if (!kept) {
@@ -44,29 +64,38 @@ static vtime_us kept_connection_ready(struct network *network, struct endpoint f
         kept->nodes = nodes;
         HASH_ADD(hh, network->connections, nodes, sizeof kept->nodes, kept);
     }
-    if (kept->incarnations[0] != from.incarnation || kept->incarnations[1] != to.incarnation) {
-        kept->incarnations[0] = from.incarnation;
-        kept->incarnations[1] = to.incarnation;
-        kept->ready_us = ready_if_new_us;
-    }
-    return kept->ready_us;
+    return kept;
 }
 
-vtime_us network_send(struct network *network, struct endpoint from, struct endpoint to,
-                      enum connection connection, vtime_us departure_us)
+struct passage network_send(struct network *network, struct endpoint from, struct endpoint to,
+                            enum connection connection, vtime_us departure_us)
 {
     vtime_us one_way_us = network_one_way(network, node_host(from.node), node_host(to.node));
     vtime_us connected_us = departure_us + 2 * one_way_us * ROUND_TRIPS_TO_CONNECT;
-    if (connection == CONNECTION_NEW) {
-        departure_us = connected_us;
-    } else if (connection == CONNECTION_KEPT) {
-        departure_us =
-            vtime_later(departure_us, kept_connection_ready(network, from, to, connected_us));
+    if (connection == CONNECTION_OPEN) {
+        return (struct passage){departure_us + one_way_us, false};
     }
-    return departure_us + one_way_us;
+    if (connection == CONNECTION_KEPT) {
+        struct kept_connection *kept = kept_connection(network, from.node, to.node);
+        if (kept->open && kept->incarnations[0] == from.incarnation &&
+            kept->incarnations[1] == to.incarnation) {
+            return (struct passage){vtime_later(departure_us, kept->ready_us) + one_way_us, false};
+        }
+        kept->open = !network_is_cut(network, node_host(from.node), node_host(to.node));
+        kept->incarnations[0] = from.incarnation;
+        kept->incarnations[1] = to.incarnation;
+        kept->ready_us = connected_us;
+    }
+    return (struct passage){connected_us + one_way_us, true};
+}
+
+void network_close(struct network *network, uint32_t from_node, uint32_t to_node)
+{
+    kept_connection(network, from_node, to_node)->open = false;
 }
 
 void network_free(struct network *network)
 {
     HASH_DESTROY(network->connections, free);
+    free(network->cuts);
 }

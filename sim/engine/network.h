@@ -8,6 +8,7 @@
 struct network {
     const struct scenario *scenario;
     struct kept_connection *connections;
+    bool *cuts; /* Laid out as the latencies are. NULL until a link is first cut. */
 };
 
 /* One life of a daemon. A connection does not outlast either end's. */
@@ -18,7 +19,16 @@ struct endpoint {
 
 vtime_us network_one_way(const struct network *network, size_t from_host, size_t to_host);
 vtime_us network_longest_way(const struct network *network);
-/* When mail that leaves at `departure_us` arrives. */
-vtime_us network_send(struct network *network, struct endpoint from, struct endpoint to,
-                      enum connection connection, vtime_us departure_us);
+void network_set_cut(struct network *network, const size_t realms[2], bool cut);
+bool network_is_cut(const struct network *network, size_t from_host, size_t to_host);
+
+struct passage {
+    vtime_us arrival_us; /* Unless the link is cut. */
+    bool connects;
+};
+
+struct passage network_send(struct network *network, struct endpoint from, struct endpoint to,
+                            enum connection connection, vtime_us departure_us);
+/* The next mail on that kept connection has to open it again. */
+void network_close(struct network *network, uint32_t from_node, uint32_t to_node);
 void network_free(struct network *network);

@@ -29,11 +29,6 @@ static void schedule(struct engine *engine, enum event_kind kind, size_t index, 
 static bool check_playable(const struct scenario *scenario, const struct scenario_event *event,
                            struct error *error)
 {
-    if (event->kind == EVENT_PARTITION || event->kind == EVENT_HEAL) {
-        error_set(error, event->where, "flocksim does not model a cut link");
-        error_set_remedy(error, "It can crash, start and reconfig central managers.");
-        return false;
-    }
     const struct scenario_host *host = &scenario->hosts.items[event->host];
     if (event->kind == EVENT_CRASH &&
         (host->daemons & (DAEMON_BIT(DAEMON_SCHEDD) | DAEMON_BIT(DAEMON_STARTD)))) {
@@ -52,14 +47,18 @@ bool script_begin(struct engine *engine, struct error *error)
     vtime_us boot_us = -SETTLING_US - SETTLING_CROSSINGS * network_longest_way(&engine->network) -
                        SETTLING_DAEMON_STARTS * scenario->timing.costs_us[COST_DAEMON_START];
     for (size_t host = 0; host < scenario->hosts.count; host++) {
-        engine->setups[host] = &scenario->hosts.items[host].setup;
+        engine->hosts[host].setup = &scenario->hosts.items[host].setup;
         agenda_add(&engine->agenda, host_start(host, boot_us));
     }
     for (size_t i = 0; i < scenario->events.count; i++) {
         if (!check_playable(scenario, &scenario->events.items[i], error)) {
             return false;
         }
-        schedule(engine, DUE_SCENARIO_EVENT, i, scenario->events.items[i].at_us);
+        const struct scenario_event *event = &scenario->events.items[i];
+        if (event->kind == EVENT_CRASH) {
+            engine->hosts[event->host].may_crash = true;
+        }
+        schedule(engine, DUE_SCENARIO_EVENT, i, event->at_us);
     }
     vtime_us free_us = 0;
     for (size_t i = 0; i < scenario->submissions.count; i++) {
@@ -95,10 +94,36 @@ static void submit_jobs(struct engine *engine, const struct scenario_submission 
     free(ads);
 }
 
+void script_submit_waiting(struct engine *engine, size_t host, vtime_us at_us)
+{
+    ARRAY_EACH (index, engine->hosts[host].waiting_submissions) {
+        submit_jobs(engine, &engine->scenario->submissions.items[*index], at_us);
+        engine->last_activity_us = at_us;
+    }
+    engine->hosts[host].waiting_submissions.count = 0;
+}
+
+/* Whoever finds the schedd down tries again as soon as it is back. */
+static void submit_or_wait(struct engine *engine, size_t index, vtime_us at_us)
+{
+    const struct scenario *scenario = engine->scenario;
+    size_t host = scenario->batches.items[scenario->submissions.items[index].batch].schedd;
+    ARRAY_PUSH(engine->hosts[host].waiting_submissions, index);
+    if (engine->lives[node_number(host, DAEMON_SCHEDD)].running) {
+        script_submit_waiting(engine, host, at_us);
+    }
+}
+
 static bool crash(struct engine *engine, const struct scenario_event *event, struct error *error)
 {
     for (enum daemon daemon = 0; daemon < DAEMON_COUNT; daemon++) {
-        engine->lives[node_number(event->host, daemon)].running = false;
+        uint32_t node = node_number(event->host, daemon);
+        struct life *life = &engine->lives[node];
+        if (life->running) {
+            life->crashed_incarnation = life->incarnation;
+            life->crashed_us = event->at_us;
+            life_end(engine, node, event->at_us);
+        }
     }
     struct driver *driver = engine->play->driver;
     struct observation observation = {
@@ -109,7 +134,7 @@ static bool crash(struct engine *engine, const struct scenario_event *event, str
 
 static void reconfigure(struct engine *engine, const struct scenario_event *event)
 {
-    engine->setups[event->host] = &event->setup;
+    engine->hosts[event->host].setup = &event->setup;
     for (enum daemon daemon = 0; daemon < DAEMON_COUNT; daemon++) {
         uint32_t node = node_number(event->host, daemon);
         if (engine->lives[node].running) {
@@ -125,7 +150,7 @@ bool script_play(struct engine *engine, const struct event *event, struct error 
     engine->script_left--;
     engine->last_activity_us = event->at_us;
     if (event->kind == DUE_SUBMISSION) {
-        submit_jobs(engine, &engine->scenario->submissions.items[event->index], event->at_us);
+        submit_or_wait(engine, event->index, event->at_us);
         return true;
     }
     const struct scenario_event *planned = &engine->scenario->events.items[event->index];
@@ -134,8 +159,10 @@ bool script_play(struct engine *engine, const struct event *event, struct error 
     }
     if (planned->kind == EVENT_START) {
         deliver_event(engine, host_start(planned->host, event->at_us));
-    } else {
+    } else if (planned->kind == EVENT_RECONFIG) {
         reconfigure(engine, planned);
+    } else {
+        network_set_cut(&engine->network, planned->realms, planned->kind == EVENT_PARTITION);
     }
     return true;
 }

@@ -1,16 +1,26 @@
 /* What the engine's files share. The loop (engine.c) takes events that cannot affect one another,
- * turns them into steps (deliver.c, script.c), runs those, and schedules what they ask for
- * (effects.c). */
+ * turns them into steps (deliver.c, stalls.c, lives.c, script.c), runs those, and schedules what
+ * they ask for (effects.c). */
 #pragma once
 
 #include "sim/engine/agenda.h"
 #include "sim/engine/audit.h"
+#include "sim/engine/disk.h"
 #include "sim/engine/engine.h"
 #include "sim/engine/network.h"
 
 struct life {
     bool running;
-    uint32_t incarnation; /* Counts its boots. */
+    uint32_t incarnation;         /* Counts its boots. */
+    uint32_t crashed_incarnation; /* The last that ended in a crash; 0 if none has. */
+    vtime_us crashed_us;
+    struct watcher *watchers;
+};
+
+struct host_state {
+    const struct host_setup *setup; /* Its configuration as it now is. */
+    bool may_crash;
+    ARRAY(size_t) waiting_submissions; /* For its schedd to come back. */
 };
 
 struct engine {
@@ -19,8 +29,10 @@ struct engine {
     struct agenda agenda;
     struct network network;
     struct audit *audit;
-    struct life *lives;               /* By node number. */
-    const struct host_setup **setups; /* By host: its configuration as it now is. */
+    struct life *lives; /* By node number. */
+    struct host_state *hosts;
+    struct disk disk;
+    struct stall *stalls;
     ARRAY(struct step) steps; /* The batch being gathered or run. It owns the inputs' mail. */
     size_t script_left;       /* Submissions and events still to come. */
     vtime_us last_activity_us;
@@ -38,6 +50,25 @@ bool engine_observe(struct engine *engine, const struct observation *observation
 void deliver_event(struct engine *engine, struct event event);
 /* Adds a step that hands the daemon a copy of mail from the engine. */
 void deliver_from_engine(struct engine *engine, uint32_t node, vtime_us at_us, struct mail mail);
+/* Mail, or news of a lost peer, that has crossed its link. */
+void deliver_arrival(struct engine *engine, struct event event);
+/* Mail that has failed. Its sender has it back at `at_us`, if it asked to. */
+void deliver_failure(struct engine *engine, struct event event, vtime_us at_us);
+
+/* ---- stalls.c ---- */
+
+/* Takes over the event if it has to wait. If not, delivers whatever was waiting ahead of it. */
+bool stalls_hold(struct engine *engine, struct event event);
+void stalls_retry(struct engine *engine, const struct event *retry);
+void stalls_free(struct engine *engine);
+
+/* ---- lives.c ---- */
+
+/* Adds the daemon's Boot step to the batch. */
+void life_begin(struct engine *engine, uint32_t node, vtime_us at_us);
+void life_end(struct engine *engine, uint32_t node, vtime_us at_us);
+void life_watch(struct engine *engine, uint32_t node, struct endpoint watching, vtime_us at_us);
+void lives_free(struct engine *engine);
 
 /* ---- script.c ---- */
 
@@ -45,6 +76,8 @@ void deliver_from_engine(struct engine *engine, uint32_t node, vtime_us at_us, s
 bool script_begin(struct engine *engine, struct error *error);
 /* Plays a submission or an event. The batch must be empty. */
 bool script_play(struct engine *engine, const struct event *event, struct error *error);
+/* Hands the host's schedd the submissions that were made while it was down. */
+void script_submit_waiting(struct engine *engine, size_t host, vtime_us at_us);
 
 /* ---- effects.c ---- */
 

@@ -33,7 +33,25 @@ Wire__Step *step_encode(struct codec *codec, const struct step *step)
     wire->mail = input->mail ? mail_encode(codec, input->mail) : NULL;
     wire->alarm_kind = input->alarm.kind;
     wire->alarm_subject = input->alarm.subject;
+    wire->file = arena_allocate(&codec->arena, input->file.count, sizeof *wire->file);
+    for (size_t i = 0; i < input->file.count; i++) {
+        wire->file[wire->n_file++] = mail_encode(codec, input->file.entries[i]);
+    }
     return wire;
+}
+
+static bool decode_file(struct codec *codec, const Wire__Step *wire, struct file_contents *file,
+                        struct error *error)
+{
+    const struct mail **entries = arena_allocate(&codec->arena, wire->n_file, sizeof *entries);
+    *file = (struct file_contents){entries, wire->n_file};
+    for (size_t i = 0; i < wire->n_file; i++) {
+        entries[i] = mail_decode(codec, wire->file[i], error);
+        if (!entries[i]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool step_decode(struct codec *codec, const Wire__Step *wire, struct step *step,
@@ -48,7 +66,7 @@ bool step_decode(struct codec *codec, const Wire__Step *wire, struct step *step,
         .mail = wire->mail ? mail_decode(codec, wire->mail, error) : NULL,
         .alarm = {wire->alarm_kind, wire->alarm_subject},
     };
-    return !wire->mail || step->input.mail;
+    return (!wire->mail || step->input.mail) && decode_file(codec, wire, &step->input.file, error);
 }
 
 static Wire__Effect *encode_effect(struct codec *codec, const struct effect *effect)
@@ -59,6 +77,8 @@ static Wire__Effect *encode_effect(struct codec *codec, const struct effect *eff
     wire->to = encode_peer(codec, effect->to);
     wire->connection = effect->connection;
     wire->report_failure = effect->report_failure;
+    wire->timeout_us = effect->timeout_us;
+    wire->file = effect->file;
     wire->mail = effect->mail ? mail_encode(codec, effect->mail) : NULL;
     wire->alarm_kind = effect->alarm.kind;
     wire->alarm_subject = effect->alarm.subject;
@@ -75,6 +95,8 @@ static bool decode_effect(struct codec *codec, const Wire__Effect *wire, struct 
         .to = decode_peer(wire->to),
         .connection = (enum connection)wire->connection,
         .report_failure = wire->report_failure,
+        .timeout_us = wire->timeout_us,
+        .file = (enum disk_file)wire->file,
         .mail = mail ? mail_copy(mail) : NULL,
         .alarm = {wire->alarm_kind, wire->alarm_subject},
     };

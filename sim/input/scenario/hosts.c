@@ -26,6 +26,7 @@ static const struct scenario_host DEFAULT_HOST = {
     .disk_kib = 100 << 20,
     .mips = 20000,
     .kflops = 1000000,
+    .wakes = true,
 };
 
 /* As HTCondor spells them. The first is the default. */
@@ -36,10 +37,6 @@ static bool add_daemon(struct loader *loader, const char *name, struct location 
                        daemon_set *daemons)
 {
     enum daemon daemon = daemon_named(name);
-    if (daemon == DAEMON_DEFRAG || daemon == DAEMON_ROOSTER) {
-        return REFUSE(loader->error, where, "Remove it to play the pool without it.",
-                      "flocksim does not model the %s daemon", daemon_name(daemon));
-    }
     if (daemon == DAEMON_COUNT) {
         word_list known = {0};
         for (daemon = 0; daemon < DAEMON_COUNT; daemon++) {
@@ -145,20 +142,21 @@ static bool read_hardware(struct loader *loader, const struct item *entry,
            field_integer(field_find(entry, "kflops"), 1, INT32_MAX, &host->kflops, error);
 }
 
-static bool check_power(struct loader *loader, const struct item *entry)
+static bool read_power(struct loader *loader, const struct item *entry, struct scenario_host *host)
 {
     const struct field *field = field_find(entry, "power");
     const char *power = "online";
-    bool wakes = true;
-    if (!field_boolean(field_find(entry, "wakes"), &wakes, loader->error) ||
+    if (!field_boolean(field_find(entry, "wakes"), &host->wakes, loader->error) ||
         !field_text(field, &power, loader->error)) {
         return false;
     }
-    if (strcasecmp(power, "offline") == 0) {
-        return REFUSE(loader->error, field->where, "Remove the key, or the host.",
-                      "flocksim does not model offline machines");
+    host->asleep = strcasecmp(power, "offline") == 0;
+    if (host->asleep && host->daemons != (DAEMON_BIT(DAEMON_MASTER) | DAEMON_BIT(DAEMON_STARTD))) {
+        return REFUSE(loader->error, field->where,
+                      "To keep another kind of host down, give it a crash event at 0s.",
+                      "only a host whose one daemon is a startd can be offline");
     }
-    return strcasecmp(power, "online") == 0 ||
+    return host->asleep || strcasecmp(power, "online") == 0 ||
            REFUSE(loader->error, field->value->where, "It is online or offline.",
                   "\"power\" cannot be \"%s\"", power);
 }
@@ -166,7 +164,7 @@ static bool check_power(struct loader *loader, const struct item *entry)
 static bool check_startd_keys(struct loader *loader, const struct field *entry,
                               const struct scenario_host *host)
 {
-    static const char *const STARTD_KEYS[] = {"mips", "kflops", "disk", "gpus"};
+    static const char *const STARTD_KEYS[] = {"mips", "kflops", "disk", "gpus", "wakes"};
     if (host_runs(host, DAEMON_STARTD)) {
         return field_find(entry->value, "cpus") ||
                REFUSE(loader->error, entry->where, "For example: cpus: 8",
@@ -210,7 +208,7 @@ static bool read_entry(struct loader *loader, const struct field *entry)
            field_text(name, &host.pattern, loader->error) &&
            read_realm(loader, entry, &host.realm) &&
            read_daemons(loader, field_find(keys, "daemons"), &host.daemons) &&
-           read_hardware(loader, keys, &host) && check_power(loader, keys) &&
+           read_hardware(loader, keys, &host) && read_power(loader, keys, &host) &&
            check_startd_keys(loader, entry, &host) && layer_read(loader, keys, &layer) &&
            add_hosts(loader, name, host, &layer);
 }

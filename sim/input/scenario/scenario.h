@@ -34,6 +34,8 @@ struct scenario_host {
     int64_t gpus;
     int64_t mips;
     int64_t kflops;
+    bool asleep; /* At time 0. */
+    bool wakes;
     struct host_setup setup; /* At time 0. */
 };
 

@@ -16,7 +16,8 @@ static const struct wire FLOCK_POOLS = {"FLOCK_COLLECTOR_HOSTS", "FLOCK_TO", DAE
 static const struct wire HAD_PEERS = {"HAD_LIST", NULL, DAEMON_HAD};
 static const struct wire REPLICAS = {"REPLICATION_LIST", NULL, DAEMON_REPLICATION};
 
-static const enum daemon COLLECTOR_USERS[] = {DAEMON_NEGOTIATOR, DAEMON_SCHEDD, DAEMON_STARTD};
+static const enum daemon COLLECTOR_USERS[] = {DAEMON_NEGOTIATOR, DAEMON_SCHEDD, DAEMON_STARTD,
+                                              DAEMON_DEFRAG, DAEMON_ROOSTER};
 
 struct check {
     struct loader *loader;

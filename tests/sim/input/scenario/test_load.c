@@ -260,18 +260,13 @@ static void a_file_loads_as_windows_and_other_programs_save_it(void **state)
     }
 }
 
-static void reference_pools_load_unless_they_need_what_is_not_modelled(void **state)
+static void reference_pools_load(void **state)
 {
     (void)state;
     glob_t found;
     assert_int_equal(glob(FLOCKSIM_SOURCE "/tests/reference/pools/*.yaml", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        if (strstr(path, "/pools/defrag-") || strstr(path, "/pools/offline-")) {
-            assert_contains(refusal_of_path(path, NULL), "flocksim does not model");
-        } else {
-            assert_string_equal(refusal_of_path(path, NULL), "");
-        }
+        assert_string_equal(refusal_of_path(found.gl_pathv[i], NULL), "");
     }
     globfree(&found);
 }
@@ -301,7 +296,7 @@ int main(void)
         cmocka_unit_test(events_of_the_file_and_of_flags_go_by_time),
         cmocka_unit_test(own_keys_win_over_merged_ones),
         cmocka_unit_test(a_file_loads_as_windows_and_other_programs_save_it),
-        cmocka_unit_test(reference_pools_load_unless_they_need_what_is_not_modelled),
+        cmocka_unit_test(reference_pools_load),
         cmocka_unit_test(shipped_scenarios_load_without_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -150,9 +150,8 @@ static const struct mistake WIRING_MISTAKES[] = {
 };
 
 static const struct mistake UNMODELLED[] = {
-    {EXTRA("^power: Offline"), "does not model offline machines", "Remove"},
-    {POOL "  - {name: x, realm: NORTH, daemons: [^defrag]}\n", "does not model the defrag", ""},
-    {POOL "  - {name: x, realm: NORTH, daemons: [^ROOSTER]}\n", "does not model the rooster", ""},
+    {POOL "  - {name: x, realm: NORTH, daemons: [schedd], ^power: Offline}\n", "can be offline",
+     "crash"},
     {JOB("runtime: 5m, ^running: {host: exec1, for: 3h}"), "does not model \"running\"", ""},
     {JOB("runtime: 5m, ^keep_idle: 5"), "does not model \"keep_idle\"", ""},
     {JOB("runtime: 5m, ^transfer: 1GB"), "does not model \"transfer\"", ""},
