@@ -94,6 +94,9 @@ struct results {
     vtime_us end_us;
 
     struct machine_use *machines; /* By host. */
+    /* If set before the run: the finished results of a scenario with the same hosts and jobs, whose
+     * Rank, Requirements and pools then say what was passed over. */
+    const struct results *standard;
     struct pool_map *pools;
     struct room_watch *room_watch;
 };

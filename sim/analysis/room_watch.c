@@ -30,7 +30,8 @@ struct room_watch {
 
 /* One placement under judgement. */
 struct question {
-    const struct job_result *job;
+    const struct job_result *job; /* As the standard has it, like the pools. */
+    const struct pool_map *pools;
     struct run *run;
     vtime_us until_us;
     struct slot_history *best;
@@ -104,7 +105,7 @@ static void consider(struct room_watch *watch, struct question *question, struct
     bool is_better =
         rank > run->passed_over.rank ||
         (question->best && rank == run->passed_over.rank && slot->host < question->best->host);
-    if (!is_better || !pool_reach(watch->results->pools, question->job->schedd, slot->host)) {
+    if (!is_better || !pool_reach(question->pools, question->job->schedd, slot->host)) {
         return;
     }
     struct amounts place = place_in(watch, slot, moment->ad, job);
@@ -120,7 +121,12 @@ static void consider(struct room_watch *watch, struct question *question, struct
 static void judge(struct room_watch *watch, size_t job_number, struct run *run)
 {
     struct job_watch *job = &watch->jobs[job_number];
-    struct question question = {.job = &watch->results->jobs[job_number],
+    const struct results *standard = watch->results->standard;
+    if (!standard || !standard->jobs[job_number].ad) {
+        standard = watch->results;
+    }
+    struct question question = {.job = &standard->jobs[job_number],
+                                .pools = standard->pools,
                                 .run = run,
                                 .until_us = vtime_earlier(run->placed_us + WATCH_US, run->end_us)};
     evaluator_set_time(watch->evaluator,

@@ -2,24 +2,39 @@
 
 #include "sim/engine/engine.h"
 
-bool trial_play(struct trial *trial, struct scenario *scenario, const struct observer *explainer,
-                struct error *error)
+static bool play_out(struct trial *trial, const struct observer *observer, bool explains,
+                     struct error *error)
 {
-    *trial = (struct trial){scenario, results_create(scenario)};
     struct observer observers[2] = {results_observer(trial->results)};
-    if (explainer) {
-        observers[1] = *explainer;
+    if (observer) {
+        observers[1] = *observer;
     }
-    struct play play = {.scenario = scenario,
+    struct play play = {.scenario = trial->scenario,
                         .driver = direct_driver_create(),
                         .observers = observers,
-                        .observer_count = explainer ? 2 : 1,
-                        .explains = explainer != NULL,
-                        .warnings = &scenario->warnings};
+                        .observer_count = observer ? 2 : 1,
+                        .explains = explains,
+                        .warnings = &trial->scenario->warnings};
     bool played = engine_play(&play, error);
     play.driver->destroy(play.driver);
     results_finish(trial->results, play.end_us);
     return played;
+}
+
+bool trial_play(struct trial *trial, struct scenario *scenario, const struct observer *explainer,
+                struct error *error)
+{
+    *trial = (struct trial){scenario, results_create(scenario)};
+    return play_out(trial, explainer, explainer != NULL, error);
+}
+
+bool trial_play_against(struct trial *trial, struct scenario *scenario,
+                        const struct results *standard, const struct observer *observer,
+                        struct error *error)
+{
+    *trial = (struct trial){scenario, results_create(scenario)};
+    trial->results->standard = standard;
+    return play_out(trial, observer, false, error);
 }
 
 void trial_free(struct trial *trial)

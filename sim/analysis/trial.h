@@ -13,4 +13,9 @@ struct trial {
  * whatever the result. */
 bool trial_play(struct trial *trial, struct scenario *scenario, const struct observer *explainer,
                 struct error *error);
+/* Likewise, but judged by the wishes of `standard` (see struct results), and with an observer that
+ * needs no further records. Either may be NULL. */
+bool trial_play_against(struct trial *trial, struct scenario *scenario,
+                        const struct results *standard, const struct observer *observer,
+                        struct error *error);
 void trial_free(struct trial *trial);
