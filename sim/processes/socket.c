@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/resource.h>
@@ -31,6 +32,19 @@ static bool set_number(struct socket *socket, int option, int value)
     return zmq_setsockopt(socket->handle, option, &value, sizeof value) == 0;
 }
 
+/* The first socket starts ZeroMQ's threads. They block signals themselves, but only once they run:
+ * until then one of them could take a signal that the main thread is holding off. */
+static void *create_handle(void *context, int type)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    void *handle = zmq_socket(context, type);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return handle;
+}
+
 /* Lock-step bounds the queues, so they need no high-water mark; and nothing that is still unsent
  * when a socket closes matters. */
 static bool open_socket(struct socket *socket, int type)
@@ -38,7 +52,7 @@ static bool open_socket(struct socket *socket, int type)
     const int64_t largest = LARGEST_FRAME_BYTES;
     zmq_msg_init(&socket->received);
     socket->context = zmq_ctx_new();
-    socket->handle = socket->context ? zmq_socket(socket->context, type) : NULL;
+    socket->handle = socket->context ? create_handle(socket->context, type) : NULL;
     return socket->handle && set_number(socket, ZMQ_LINGER, 0) &&
            set_number(socket, ZMQ_SNDHWM, 0) && set_number(socket, ZMQ_RCVHWM, 0) &&
            zmq_setsockopt(socket->handle, ZMQ_MAXMSGSIZE, &largest, sizeof largest) == 0;
