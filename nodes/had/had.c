@@ -44,6 +44,26 @@ static void tell_master(struct had *had, bool run_negotiator)
                                                     .run = run_negotiator}));
 }
 
+static void tell_replication(struct had *had)
+{
+    if (setting_boolean(had->node.settings, "HAD_USE_REPLICATION")) {
+        node_post(
+            &had->node, (struct route){.to = {had->node.host, DAEMON_REPLICATION}},
+            PLAIN_MAIL(&(Wire__HadNotice){WIRE_TYPE(had_notice), .leads = had->state == LEADER,
+                                          .lapses_us = vtime_later(had->node.now_us, 0) +
+                                                       2 * had->tick_us + SECOND_US}));
+    }
+}
+
+/* HAD does not wait for a transfer: its negotiator gets whatever file the host has. */
+static void on_accounts_read(struct node *node, const struct node_input *input)
+{
+    const Wire__FileRead *read = input->mail->body;
+    node_record(node, PLAIN_MAIL(&(Wire__AccountsInherited){
+                          WIRE_TYPE(accounts_inherited), .found = input->file.count > 0,
+                          .author = read->author, .written_us = read->written_us}));
+}
+
 static void enter(struct had *had, Wire__HadStateChanged__State state)
 {
     if (state == had->state) {
@@ -74,7 +94,14 @@ static Wire__HadStateChanged__State next_state(const struct had *had)
 
 static void take_step(struct had *had)
 {
+    bool led = had->state == LEADER;
     enter(had, next_state(had));
+    if (led || had->state == LEADER) {
+        tell_replication(had);
+    }
+    if (!led && had->state == LEADER) {
+        node_read_file(&had->node, DISK_ACCOUNTANT);
+    }
     if (had->state != ELECTION) {
         had->heard = (struct heard){0};
     }
@@ -86,7 +113,9 @@ static void tell_peers(struct had *had, struct mail mail)
         if (i != had->position) {
             node_post(&had->node,
                       (struct route){.to = {had->list.items[i], DAEMON_HAD},
-                                     .connection = CONNECTION_NEW},
+                                     .connection = CONNECTION_NEW,
+                                     .timeout_us = setting_duration(had->node.settings,
+                                                                    "HAD_CONNECTION_TIMEOUT")},
                       mail);
         }
     }
@@ -129,6 +158,21 @@ static bool same_words(const word_list *one, const word_list *other)
            (!one->count || memcmp(one->items, other->items, one->count * sizeof *one->items) == 0);
 }
 
+static void check_replication_list(struct had *had)
+{
+    struct node *node = &had->node;
+    word_list list = {0};
+    word_list_split(&list, setting_text(node->settings, "REPLICATION_LIST"));
+    if (had->position >= list.count || !address_names_host(list.items[had->position], node->host)) {
+        node_refuse(node, list.count ? "REPLICATION_LIST" : "HAD_USE_REPLICATION",
+                    "List the same hosts in REPLICATION_LIST as in HAD_LIST, in the same order.",
+                    "the had on %s would exit, since REPLICATION_LIST does not have that host "
+                    "where HAD_LIST does",
+                    node->host);
+    }
+    ARRAY_FREE(list);
+}
+
 /* Returns whether the group itself has changed. */
 static bool configure(struct had *had)
 {
@@ -149,6 +193,8 @@ static bool configure(struct had *had)
     if (had->position == list.count) {
         node_refuse(&had->node, "HAD_LIST", "List every manager of the group, on each of them.",
                     "HAD_LIST does not name %s, where this HAD runs", had->node.host);
+    } else if (setting_boolean(settings, "HAD_USE_REPLICATION")) {
+        check_replication_list(had);
     }
     had->tick_us =
         2 * setting_duration(settings, "HAD_CONNECTION_TIMEOUT") * (vtime_us)list.count + SECOND_US;
@@ -169,6 +215,7 @@ static void start_settled(struct had *had)
 {
     if (had->position == 0) {
         enter(had, LEADER);
+        tell_replication(had);
     } else {
         enter(had, PASSIVE);
         tell_master(had, false);
@@ -209,6 +256,7 @@ const struct role had_role = {
         (const struct mail_handler[]){
             {&wire__boot__descriptor, on_boot},
             {&wire__reconfig__descriptor, on_reconfig},
+            {&wire__file_read__descriptor, on_accounts_read},
             {&wire__had_alive__descriptor, on_alive},
             {&wire__had_candidate__descriptor, on_candidate},
             {0},

@@ -1,4 +1,4 @@
-/* Knobs that every daemon reads, and those of the master and the collector. */
+/* Knobs that every daemon reads, and those of the master and the central manager's services. */
 #include "nodes/knob/table.h"
 
 static const struct knob POOL[] = {
@@ -7,15 +7,16 @@ static const struct knob POOL[] = {
     KNOB("COLLECTOR_PORT", "9618", INTEGER, NO_EFFECT, RANGE(0, 65535)),
     KNOB("SHARED_PORT_PORT", "$(COLLECTOR_PORT)", INTEGER, NO_EFFECT),
     KNOB("NEGOTIATOR_HOST", NULL, TEXT, MODELLED),
-    KNOB("DAEMON_LIST", "MASTER", TEXT, MODELLED),
+    KNOB("DAEMON_LIST", "MASTER", TEXT, MODELLED,
+         .simplified = "A host's `daemons` say what runs; a list that differs earns a warning."),
     KNOB("FULL_HOSTNAME", "host.example", TEXT, MODELLED),
     KNOB("HOSTNAME", "host", TEXT, MODELLED),
     KNOB("UID_DOMAIN", "$(FULL_HOSTNAME)", TEXT, MODELLED),
     KNOB("FILESYSTEM_DOMAIN", "$(FULL_HOSTNAME)", TEXT, MODELLED),
     KNOB("ACCOUNTING_DOMAIN", "$(UID_DOMAIN)", TEXT, MODELLED),
     KNOB("HAD_USE_PRIMARY", "false", BOOLEAN, MODELLED),
-    KNOB("DEAD_COLLECTOR_MAX_AVOIDANCE_TIME", "3600", INTEGER, NO_EFFECT),
-    KNOB("QUERY_TIMEOUT", "60", INTEGER, UNMODELLED),
+    KNOB("DEAD_COLLECTOR_MAX_AVOIDANCE_TIME", "3600", INTEGER, MODELLED),
+    KNOB("QUERY_TIMEOUT", "60", INTEGER, MODELLED),
     KNOB("UPDATE_COLLECTOR_WITH_TCP", "true", BOOLEAN, UNMODELLED),
     KNOB("SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION", "true", BOOLEAN, UNMODELLED),
     KNOB("SEC_ENABLE_RESUME_SERVER_RESPONSE", "true", BOOLEAN, UNMODELLED, IN_CODE),
@@ -51,8 +52,11 @@ static const struct knob COLLECTOR[] = {
     KNOB("COLLECTOR_REQUIREMENTS", NULL, EXPRESSION, MODELLED),
     KNOB("COLLECTOR_ALLOW_ONLY_ONE_NEGOTIATOR", "false", BOOLEAN, UNMODELLED, IN_CODE),
     KNOB("IGNORE_INVALIDATE", "false", BOOLEAN, UNMODELLED, IN_CODE),
-    KNOB("FLOCK_FROM", NULL, TEXT, MODELLED, .readers = READER(STARTD)),
-    KNOB("ALLOW_WRITE", NULL, TEXT, MODELLED),
+    KNOB("FLOCK_FROM", NULL, TEXT, MODELLED,
+         .simplified = "Hosts have no IP addresses, so a numeric entry admits any, with a warning.",
+         .readers = READER(STARTD)),
+    KNOB("ALLOW_WRITE", NULL, TEXT, MODELLED,
+         .simplified = "Like the other ALLOW knobs, it only decides which schedds may flock in."),
     KNOB("ALLOW_WRITE_COLLECTOR", NULL, TEXT, MODELLED),
     KNOB("ALLOW_DAEMON", NULL, TEXT, MODELLED),
     KNOB("ALLOW_ADVERTISE_SCHEDD", NULL, TEXT, MODELLED),
@@ -72,21 +76,51 @@ const struct knob_group collector_knobs = KNOB_GROUP(COLLECTOR, READER(COLLECTOR
 
 static const struct knob HAD[] = {
     KNOB("HAD_LIST", NULL, TEXT, MODELLED, .readers = READER(MASTER)),
-    KNOB("HAD_CONNECTION_TIMEOUT", "5", INTEGER, MODELLED, AT_LEAST(1)),
-    KNOB("HAD_CONTROLLEE", NULL, TEXT, NO_EFFECT),
+    KNOB("HAD_CONNECTION_TIMEOUT", "5", INTEGER, MODELLED, AT_LEAST(1),
+         .simplified = "A HAD writes to all of its peers at once, and never blocks on one."),
+    KNOB("HAD_CONTROLLEE", NULL, TEXT, UNMODELLED, .harmless = "NEGOTIATOR"),
     KNOB("HAD_UPDATE_INTERVAL", "300", INTEGER, NO_EFFECT),
-    KNOB("HAD_USE_REPLICATION", "false", BOOLEAN, NO_EFFECT),
+    KNOB("HAD_USE_REPLICATION", "false", BOOLEAN, MODELLED),
     KNOB("HAD_USE_SHARED_PORT", "false", BOOLEAN, NO_EFFECT),
     KNOB("HAD_SOCKET_NAME", "had", TEXT, NO_EFFECT),
     KNOB("HAD_ARGS", "-sock $(HAD_SOCKET_NAME)", TEXT, NO_EFFECT),
-    KNOB("REPLICATION_LIST", NULL, TEXT, NO_EFFECT),
-    KNOB("REPLICATION_INTERVAL", "300", INTEGER, UNMODELLED),
+    KNOB("REPLICATION_LIST", NULL, TEXT, MODELLED),
+    KNOB("REPLICATION_INTERVAL", "300", INTEGER, MODELLED, AT_LEAST(1),
+         .simplified = "A copy takes only its round trips, whatever the size of the file."),
     KNOB("REPLICATION_USE_SHARED_PORT", "$(HAD_USE_SHARED_PORT)", BOOLEAN, NO_EFFECT),
     KNOB("REPLICATION_SOCKET_NAME", "replication", TEXT, NO_EFFECT),
     KNOB("REPLICATION_ARGS", "-sock $(REPLICATION_SOCKET_NAME)", TEXT, NO_EFFECT),
-    KNOB("MAX_TRANSFER_LIFETIME", "300", INTEGER, NO_EFFECT),
-    KNOB("NEWLY_JOINED_WAITING_VERSION_INTERVAL", NULL, INTEGER, UNMODELLED),
-    KNOB("STATE_FILE", NULL, TEXT, UNMODELLED),
-    KNOB("NEGOTIATOR_STATE_FILE", NULL, TEXT, UNMODELLED),
+    KNOB("MAX_TRANSFER_LIFETIME", "300", INTEGER, MODELLED),
+    KNOB("NEWLY_JOINED_WAITING_VERSION_INTERVAL", NULL, INTEGER, MODELLED),
+    KNOB("STATE_FILE", NULL, TEXT, MODELLED,
+         .simplified =
+             "Its text is compared with ACCOUNTANT_DATABASE_FILE; no other file is copied."),
+    KNOB("NEGOTIATOR_STATE_FILE", NULL, TEXT, MODELLED),
 };
 const struct knob_group had_knobs = KNOB_GROUP(HAD, READER(HAD) | READER(REPLICATION));
+
+static const struct knob DEFRAG[] = {
+    KNOB("DEFRAG_INTERVAL", "600", INTEGER, MODELLED),
+    KNOB("DEFRAG_DRAINING_MACHINES_PER_HOUR", "0", REAL, MODELLED, AT_LEAST(0)),
+    KNOB("DEFRAG_MAX_CONCURRENT_DRAINING", "-1", INTEGER, MODELLED, AT_LEAST(-1)),
+    KNOB("DEFRAG_MAX_WHOLE_MACHINES", "-1", INTEGER, MODELLED, AT_LEAST(-1)),
+    KNOB("DEFRAG_REQUIREMENTS", NULL, EXPRESSION, MODELLED),
+    KNOB("DEFRAG_CANCEL_REQUIREMENTS", "$(DEFRAG_WHOLE_MACHINE_EXPR)", EXPRESSION, MODELLED),
+    KNOB("DEFRAG_RANK", "-ExpectedMachineGracefulDrainingBadput", EXPRESSION, MODELLED,
+         .simplified = "Ties go by the collector's order; in HTCondor they are arbitrary."),
+    KNOB("DEFRAG_WHOLE_MACHINE_EXPR", "Cpus == TotalSlotCpus", EXPRESSION, MODELLED),
+    KNOB("DEFRAG_DRAINING_SCHEDULE", "graceful", TEXT, MODELLED),
+    KNOB("DEFRAG_DRAINING_START_EXPR", "FALSE", EXPRESSION, MODELLED),
+    KNOB("DEFRAG_SCHEDULE", NULL, TEXT, NO_EFFECT),
+};
+const struct knob_group defrag_knobs = KNOB_GROUP(DEFRAG, READER(DEFRAG));
+
+static const struct knob ROOSTER[] = {
+    KNOB("ROOSTER_INTERVAL", "300", INTEGER, MODELLED, AT_LEAST(0)),
+    KNOB("ROOSTER_UNHIBERNATE", "Offline && Unhibernate", EXPRESSION, MODELLED),
+    KNOB("ROOSTER_UNHIBERNATE_RANK", NULL, EXPRESSION, MODELLED,
+         .simplified = "Ties go by the collector's order; in HTCondor they are arbitrary."),
+    KNOB("ROOSTER_MAX_UNHIBERNATE", "0", INTEGER, MODELLED, AT_LEAST(0)),
+    KNOB("ROOSTER_WAKEUP_CMD", "\"$(BIN)/condor_power -d -i\"", TEXT, NO_EFFECT),
+};
+const struct knob_group rooster_knobs = KNOB_GROUP(ROOSTER, READER(ROOSTER));

@@ -48,19 +48,42 @@ void collectors_update(const struct collectors *collectors, struct node *node, W
     }
 }
 
+static bool is_avoided(const struct collector_view *view, const struct node *node)
+{
+    return view->failure_us && node->now_us < view->avoided_until_us;
+}
+
+/* One that is being avoided is struck off unasked, unless it is the last. */
 static struct collector_view *choose_untried(struct collectors *collectors, struct node *node)
 {
     size_t untried = 0;
     ARRAY_EACH (view, collectors->views) {
         untried += !view->tried;
     }
-    size_t skip = collectors->ask_in_order ? 0 : random_below(&node->random, untried);
-    ARRAY_EACH (view, collectors->views) {
-        if (!view->tried && skip-- == 0) {
+    for (; untried; untried--) {
+        size_t skip = collectors->ask_in_order ? 0 : random_below(&node->random, untried);
+        struct collector_view *view = collectors->views.items;
+        while (view->tried || skip-- > 0) {
+            view++;
+        }
+        view->tried = true;
+        if (untried == 1 || !is_avoided(view, node)) {
             return view;
         }
     }
     return NULL;
+}
+
+/* A daemon spends no more than a hundredth of its time on a collector that fails. */
+static void avoid_asked(struct collectors *collectors, const struct node *node)
+{
+    struct collector_view *view = &collectors->views.items[collectors->asked];
+    vtime_us took_us = node->now_us - collectors->asked_us;
+    view->failure_us = view->failure_us ? (2 * took_us + 3 * view->failure_us) / 5 : took_us;
+    view->avoided_until_us =
+        collectors->asked_us +
+        vtime_earlier(100 * view->failure_us,
+                      setting_duration(node->settings, "DEAD_COLLECTOR_MAX_AVOIDANCE_TIME"));
 }
 
 static bool ask_next(struct collectors *collectors, struct node *node)
@@ -70,7 +93,7 @@ static bool ask_next(struct collectors *collectors, struct node *node)
         collectors->query_id = 0;
         return false;
     }
-    view->tried = true;
+    collectors->asked_us = node_free_at(node);
     collectors->asked = (size_t)(view - collectors->views.items);
     collectors->query_id = node_fresh_id(node);
 
@@ -85,11 +108,14 @@ static bool ask_next(struct collectors *collectors, struct node *node)
             wanted[query.n_tables++] = &tables[kind];
         }
     }
+    vtime_us timeout_us = vtime_later(setting_duration(node->settings, "QUERY_TIMEOUT"), SECOND_US);
     node_post(node,
               (struct route){.to = {view->address, DAEMON_COLLECTOR},
                              .connection = CONNECTION_NEW,
-                             .report_failure = true},
+                             .report_failure = true,
+                             .timeout_us = timeout_us},
               PLAIN_MAIL(&query));
+    node_await_answer(node, PLAIN_MAIL(&query), collectors->asked_us + timeout_us);
     return true;
 }
 
@@ -104,6 +130,7 @@ bool collectors_query(struct collectors *collectors, struct node *node)
 static void take_answer(struct collector_view *view, const struct mail *mail)
 {
     const Wire__Answer *answer = mail->body;
+    view->failure_us = 0;
     const struct ad *const *next_ad = mail->ads;
     for (size_t i = 0; i < answer->n_tables; i++) {
         const Wire__TableAnswer *part = answer->tables[i];
@@ -124,11 +151,12 @@ static void take_answer(struct collector_view *view, const struct mail *mail)
 enum query_progress collectors_receive(struct collectors *collectors, struct node *node,
                                        const struct node_input *input)
 {
-    if (input->kind == INPUT_UNDELIVERED) {
+    if (input->kind != INPUT_MAIL) {
         const Wire__Query *query = input->mail->body;
         if (query->id != collectors->query_id) {
             return QUERY_UNRELATED;
         }
+        avoid_asked(collectors, node);
         return ask_next(collectors, node) ? QUERY_GOES_ON : QUERY_FAILED;
     }
     const Wire__Answer *answer = input->mail->body;
@@ -138,4 +166,9 @@ enum query_progress collectors_receive(struct collectors *collectors, struct nod
     take_answer(&collectors->views.items[collectors->asked], input->mail);
     collectors->query_id = 0;
     return QUERY_ANSWERED;
+}
+
+const struct ad_table *collectors_answer(const struct collectors *collectors, Wire__AdKind kind)
+{
+    return &collectors->views.items[collectors->asked].tables[kind];
 }

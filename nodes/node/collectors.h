@@ -11,7 +11,9 @@ struct collector_view {
     const char *address;
     struct ad_table tables[AD_KIND_COUNT];
     uint64_t versions[AD_KIND_COUNT];
-    bool tried; /* For the query in progress. */
+    bool tried;          /* For the query in progress. */
+    vtime_us failure_us; /* How long its failures have lately taken; 0 after an answer. */
+    vtime_us avoided_until_us;
 };
 
 struct table_request {
@@ -25,6 +27,7 @@ struct collectors {
     bool ask_in_order;
     uint64_t query_id; /* 0 unless a query is in progress. */
     size_t asked;
+    vtime_us asked_us;
     struct table_request requests[AD_KIND_COUNT];
 };
 
@@ -47,6 +50,8 @@ enum query_progress {
     QUERY_ANSWERED, /* By views.items[asked]. */
 };
 
-/* Takes an Answer, or a Query that came back undelivered. */
+/* Takes an Answer, or a Query that came back undelivered or overdue. */
 enum query_progress collectors_receive(struct collectors *collectors, struct node *node,
                                        const struct node_input *input);
+/* The table as the last answer has it. Lent until the next. */
+const struct ad_table *collectors_answer(const struct collectors *collectors, Wire__AdKind kind);

@@ -125,8 +125,11 @@ static void write_file(struct node *node, enum effect_kind kind, enum disk_file 
                        const struct mail *entry)
 {
     if (node->keeps_files) {
-        ARRAY_PUSH(node->out->effects,
-                   (struct effect){.kind = kind, .file = file, .mail = mail_copy(entry)});
+        ARRAY_PUSH(node->out->effects, (struct effect){.kind = kind,
+                                                       .at_us = node->now_us,
+                                                       .to.host = node->host,
+                                                       .file = file,
+                                                       .mail = mail_copy(entry)});
     }
 }
 
@@ -138,6 +141,16 @@ void node_replace_file(struct node *node, enum disk_file file, struct mail entry
 void node_append_to_file(struct node *node, enum disk_file file, struct mail entry)
 {
     write_file(node, EFFECT_APPEND_TO_FILE, file, &entry);
+}
+
+void node_install_copy(struct node *node, enum disk_file file, struct mail entry,
+                       const char *author, vtime_us written_us)
+{
+    ARRAY_PUSH(node->out->effects, (struct effect){.kind = EFFECT_REPLACE_FILE,
+                                                   .at_us = written_us,
+                                                   .to.host = author,
+                                                   .file = file,
+                                                   .mail = mail_copy(&entry)});
 }
 
 void node_read_file(struct node *node, enum disk_file file)

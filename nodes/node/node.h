@@ -79,6 +79,9 @@ void node_watch(struct node *node, struct peer peer);
 /* Writes take effect at once, before any mail of the same step leaves. */
 void node_replace_file(struct node *node, enum disk_file file, struct mail entry);
 void node_append_to_file(struct node *node, enum disk_file file, struct mail entry);
+/* Replaces the file with a copy of another host's, which keeps its author and its time. */
+void node_install_copy(struct node *node, enum disk_file file, struct mail entry,
+                       const char *author, vtime_us written_us);
 /* Another daemon's file, on the same host. It comes with a FileRead message. */
 void node_read_file(struct node *node, enum disk_file file);
 /* Passes each entry of the input's file to the handler of its type, oldest first. */

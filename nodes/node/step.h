@@ -72,8 +72,8 @@ enum effect_kind {
 
 struct effect {
     enum effect_kind kind;
-    vtime_us at_us; /* When a post leaves, or an alarm is due. */
-    struct peer to; /* The host may be any address that a knob can hold. */
+    vtime_us at_us; /* When a post leaves, an alarm is due, or a file was written. */
+    struct peer to; /* The host may be any address that a knob can hold; or a file's author. */
     enum connection connection;
     bool report_failure; /* Whether an undelivered post comes back. */
     vtime_us timeout_us; /* Of a post; see struct route. */

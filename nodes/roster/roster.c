@@ -1,21 +1,23 @@
 #include "nodes/roster/roster.h"
 
 #include "nodes/collector/collector.h"
+#include "nodes/defrag/defrag.h"
 #include "nodes/had/had.h"
 #include "nodes/master/master.h"
 #include "nodes/negotiator/negotiator.h"
+#include "nodes/replication/replication.h"
+#include "nodes/rooster/rooster.h"
 #include "nodes/schedd/schedd.h"
 #include "nodes/startd/startd.h"
 
 #include <assert.h>
 
-/* For a daemon that may be listed but does nothing here. */
-static const struct role IDLE_ROLE = {.size = sizeof(struct node)};
-
 static const struct role *const ROLES[DAEMON_COUNT] = {
-    [DAEMON_MASTER] = &master_role,         [DAEMON_COLLECTOR] = &collector_role,
-    [DAEMON_NEGOTIATOR] = &negotiator_role, [DAEMON_HAD] = &had_role,
-    [DAEMON_SCHEDD] = &schedd_role,         [DAEMON_STARTD] = &startd_role,
+    [DAEMON_MASTER] = &master_role,           [DAEMON_COLLECTOR] = &collector_role,
+    [DAEMON_NEGOTIATOR] = &negotiator_role,   [DAEMON_HAD] = &had_role,
+    [DAEMON_SCHEDD] = &schedd_role,           [DAEMON_STARTD] = &startd_role,
+    [DAEMON_REPLICATION] = &replication_role, [DAEMON_DEFRAG] = &defrag_role,
+    [DAEMON_ROOSTER] = &rooster_role,
 };
 
 static void forget(struct roster *roster, uint32_t node)
@@ -35,8 +37,7 @@ void roster_step(struct roster *roster, uint32_t node, const struct node_input *
     struct node **daemon = &roster->nodes.items[node];
     if (input->kind == INPUT_MAIL && MAIL_IS(input->mail, boot)) {
         assert(!*daemon);
-        const struct role *role = ROLES[node_daemon(node)];
-        *daemon = node_create(role ? role : &IDLE_ROLE, input->mail->body);
+        *daemon = node_create(ROLES[node_daemon(node)], input->mail->body);
     }
     assert(*daemon);
     node_step(*daemon, input, out);

@@ -93,8 +93,9 @@ static void deliver_file(struct engine *engine, const struct event *event)
         return;
     }
     size_t host = node_host((uint32_t)event->sender);
-    Wire__FileRead message = {WIRE_TYPE(file_read),
-                              .written_us = disk_written_at(&engine->disk, host, event->file)};
+    struct file_stamp stamp = disk_stamp(&engine->disk, host, event->file);
+    Wire__FileRead message = {WIRE_TYPE(file_read), .written_us = stamp.written_us,
+                              .author = stamp.author};
     deliver_from_engine(engine, (uint32_t)event->sender, event->at_us,
                         (struct mail){.body = &message});
     ARRAY_LAST(engine->steps).input.file = disk_read(&engine->disk, host, event->file);

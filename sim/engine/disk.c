@@ -5,7 +5,7 @@
 struct stored_file {
     size_t key;
     ARRAY(struct mail *) entries;
-    vtime_us written_us;
+    struct file_stamp stamp;
     UT_hash_handle hh;
 };
 
@@ -30,7 +30,7 @@ static void empty(struct stored_file *stored)
 }
 
 void disk_append(struct disk *disk, size_t host, enum disk_file file, struct mail *entry,
-                 vtime_us at_us)
+                 struct file_stamp stamp)
 {
     struct stored_file *stored = find(disk, key_of(host, file));
     if (!stored) {
@@ -39,17 +39,17 @@ void disk_append(struct disk *disk, size_t host, enum disk_file file, struct mai
         HASH_ADD(hh, disk->files, key, sizeof stored->key, stored);
     }
     ARRAY_PUSH(stored->entries, entry);
-    stored->written_us = at_us;
+    stored->stamp = stamp;
 }
 
 void disk_replace(struct disk *disk, size_t host, enum disk_file file, struct mail *entry,
-                  vtime_us at_us)
+                  struct file_stamp stamp)
 {
     struct stored_file *stored = find(disk, key_of(host, file));
     if (stored) {
         empty(stored);
     }
-    disk_append(disk, host, file, entry, at_us);
+    disk_append(disk, host, file, entry, stamp);
 }
 
 struct file_contents disk_read(const struct disk *disk, size_t host, enum disk_file file)
@@ -62,10 +62,10 @@ struct file_contents disk_read(const struct disk *disk, size_t host, enum disk_f
                                   stored->entries.count};
 }
 
-vtime_us disk_written_at(const struct disk *disk, size_t host, enum disk_file file)
+struct file_stamp disk_stamp(const struct disk *disk, size_t host, enum disk_file file)
 {
     const struct stored_file *stored = find(disk, key_of(host, file));
-    return stored ? stored->written_us : 0;
+    return stored ? stored->stamp : (struct file_stamp){0};
 }
 
 static void destroy(struct stored_file *stored)

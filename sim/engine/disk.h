@@ -8,13 +8,18 @@ struct disk {
     struct stored_file *files;
 };
 
+struct file_stamp {
+    const char *author; /* A host; interned. */
+    vtime_us written_us;
+};
+
 /* Both take over the entry. */
 void disk_append(struct disk *disk, size_t host, enum disk_file file, struct mail *entry,
-                 vtime_us at_us);
+                 struct file_stamp stamp);
 void disk_replace(struct disk *disk, size_t host, enum disk_file file, struct mail *entry,
-                  vtime_us at_us);
+                  struct file_stamp stamp);
 /* Lent until the file is next written. */
 struct file_contents disk_read(const struct disk *disk, size_t host, enum disk_file file);
-/* 0 if it never was. */
-vtime_us disk_written_at(const struct disk *disk, size_t host, enum disk_file file);
+/* Zeroed if it was never written. */
+struct file_stamp disk_stamp(const struct disk *disk, size_t host, enum disk_file file);
 void disk_free(struct disk *disk);

@@ -87,13 +87,13 @@ static void watch(struct engine *engine, const struct step *step, struct effect 
 static void replace_file(struct engine *engine, const struct step *step, struct effect *effect)
 {
     disk_replace(&engine->disk, node_host(step->node), effect->file, take_mail(effect),
-                 step->input.now_us);
+                 (struct file_stamp){effect->to.host, effect->at_us});
 }
 
 static void append_to_file(struct engine *engine, const struct step *step, struct effect *effect)
 {
     disk_append(&engine->disk, node_host(step->node), effect->file, take_mail(effect),
-                step->input.now_us);
+                (struct file_stamp){effect->to.host, effect->at_us});
 }
 
 static void read_file(struct engine *engine, const struct step *step, struct effect *effect)

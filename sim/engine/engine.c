@@ -97,7 +97,7 @@ bool engine_play(struct play *play, struct error *error)
         .network = {.scenario = scenario},
         .audit = audit_create(scenario),
         .lives = memory_allocate(scenario->hosts.count * DAEMON_COUNT, sizeof(struct life)),
-        .hosts = memory_allocate(scenario->hosts.count, sizeof(struct host_state)),
+        .hosts = memory_allocate(scenario->hosts.count, sizeof(struct played_host)),
     };
     bool going = script_begin(&engine, error);
     while (going && agenda_next_time(&engine.agenda) <= end_of_run(&engine)) {

@@ -17,7 +17,7 @@ struct life {
     struct watcher *watchers;
 };
 
-struct host_state {
+struct played_host {
     const struct host_setup *setup; /* Its configuration as it now is. */
     bool may_crash;
     ARRAY(size_t) waiting_submissions; /* For its schedd to come back. */
@@ -30,7 +30,7 @@ struct engine {
     struct network network;
     struct audit *audit;
     struct life *lives; /* By node number. */
-    struct host_state *hosts;
+    struct played_host *hosts;
     struct disk disk;
     struct stall *stalls;
     ARRAY(struct step) steps; /* The batch being gathered or run. It owns the inputs' mail. */
