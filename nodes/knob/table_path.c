@@ -114,7 +114,7 @@ static const struct knob KNOBS[] = {
     DEFAULT("SHARED_PORT_LOG", "$(LOG)/SharedPortLog"),
     DEFAULT("SINGULARITY", "$(LIBEXEC)/apptainer"),
     DEFAULT("SINGULARITY_TEST_SANDBOX", "$(LIBEXEC)/singularity_test_sandbox"),
-    DEFAULT("SPOOL", "$(LOCAL_DIR)/spool"),
+    KNOB("SPOOL", "$(LOCAL_DIR)/spool", TEXT, NO_EFFECT, .readers = READER(REPLICATION)),
     DEFAULT("STARTD", "$(SBIN)/condor_startd"),
     DEFAULT("STARTD_ADDRESS_FILE", "$(LOG)/.startd_address"),
     DEFAULT("STARTD_HISTORY", "$(LOG)/startd_history"),
