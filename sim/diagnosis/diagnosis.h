@@ -2,48 +2,36 @@
  * without it. */
 #pragma once
 
-#include "sim/analysis/trial.h"
+#include "sim/diagnosis/inquiry.h"
 
-enum cause_code {
-    CAUSE_HOME_POOL_FIRST,
-    CAUSE_CLAIM_REUSE,
-    CAUSE_PRE_JOB_RANK,
-    CAUSE_LEFTOVER_RACE,
-    CAUSE_ONE_MATCH_PER_MACHINE,
-    CAUSE_PADDED_STRING,
-    CAUSE_SUBMIT_HOST_PLATFORM,
-    CAUSE_SUBMIT_HOST_FILESYSTEM,
-    CAUSE_MACHINES_BUSY,
-    CAUSE_COUNT,
-};
-
-/* As JSON spells it: "leftover-race". */
-const char *cause_name(enum cause_code code);
-
-/* A knob, a submit command or a part of the scenario that a cause rests on. */
-struct setting_behind {
-    const char *name; /* Interned, like every string here. */
-    const char *value;
-    const char *host; /* Where it is read; may be NULL. */
-    struct origin origin;
-};
-
-struct cause {
-    enum cause_code code;
+/* What a run without the leading causes showed. */
+struct uncovered {
+    const char *change; /* What was done to remove `removed`, on top of the earlier changes. */
+    enum cause_code removed;
+    enum cause_code next;
     size_t jobs;
-    const char *summary; /* One sentence. */
-    word_list evidence;  /* Sentences. */
-    ARRAY(struct setting_behind) settings;
-    ARRAY(size_t) batches; /* Those whose jobs it displaced. */
 };
 
+/* Starts zeroed, and must stay where it is. */
 struct diagnosis {
-    struct trial trial;
+    union {
+        struct inquiry inquiry;
+        struct trial trial; /* The run as it is. */
+    };
     ARRAY(struct cause) causes; /* Most jobs first; machines-busy last. */
+    ARRAY(struct note) notes;
+    ARRAY(struct uncovered) stack;
+    word_list padded_strings; /* As the jobs have them. */
 };
 
-/* Loads and plays the scenario, and variants of it. The diagnosis starts zeroed, and needs freeing
- * whatever the result. */
+/* Loads and plays the scenario, and variants of it. The diagnosis needs freeing whatever the
+ * result. */
 bool diagnose(struct diagnosis *diagnosis, const char *scenario,
               const struct scenario_overrides *overrides, struct error *error);
+/* Fills `stack`: takes the leading cause away, plays again, and so on while another takes its
+ * place. */
+bool diagnosis_uncover(struct diagnosis *diagnosis, const char *scenario,
+                       const struct scenario_overrides *overrides, struct error *error);
+/* Two or three sentences for the user who asked. Interned. */
+const char *diagnosis_opening(const struct diagnosis *diagnosis);
 void diagnosis_free(struct diagnosis *diagnosis);

@@ -1,0 +1,49 @@
+/* flocksim why */
+#include "sim/cli/commands.h"
+
+#include "sim/cli/playing.h"
+#include "sim/diagnosis/telling.h"
+
+static enum exit_status explain_run(const struct arguments *arguments)
+{
+    const char *name = arguments->operands.items[0];
+    struct scenario_overrides overrides = overrides_given(arguments);
+    struct diagnosis diagnosis = {0};
+    struct error error;
+    bool done = diagnose(&diagnosis, name, &overrides, &error) &&
+                diagnosis_uncover(&diagnosis, name, &overrides, &error);
+    if (diagnosis.trial.scenario) {
+        report_warnings(&diagnosis.trial.scenario->warnings);
+    }
+    if (done && flag_given(arguments, "json")) {
+        print_json(diagnosis_json(&diagnosis));
+    } else if (done) {
+        diagnosis_print(&diagnosis, stdout);
+    }
+    diagnosis_free(&diagnosis);
+    overrides_free(&overrides);
+    return done ? EXIT_DONE : report_error(&error);
+}
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    return explain_run(arguments);
+}
+
+const struct command why_command = {
+    .name = "why",
+    .operands = "SCENARIO [JOB]",
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .summary = "Explain where a run's jobs went, or tell one job's story",
+    .examples = "  flocksim why two-countries\n"
+                "  flocksim why rank-memory 1.0\n"
+                "  flocksim why two-countries submit.a.example#1.40 --not linux01.b.example\n",
+    .flags =
+        (const struct flag[]){
+            PLAYING_FLAGS,
+            {"not", "HOST", "With a JOB: why did it not run on that machine?", 0},
+            {0},
+        },
+    .run = run,
+};

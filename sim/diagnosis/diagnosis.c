@@ -1,0 +1,159 @@
+#include "sim/diagnosis/finders.h"
+
+/* How deep a stack of causes is followed, and how large a part of the jobs a cause must take over.
+ */
+enum {
+    DEEPEST_STACK = 3,
+    LEAST_TAKEOVER_PERCENT = 20,
+};
+
+struct cause *cause_for(struct diagnosis *diagnosis, enum cause_code code)
+{
+    ARRAY_EACH (cause, diagnosis->causes) {
+        if (cause->code == code) {
+            return cause;
+        }
+    }
+    ARRAY_PUSH(diagnosis->causes, (struct cause){.code = code});
+    return &ARRAY_LAST(diagnosis->causes);
+}
+
+static int most_jobs_first(const void *one_cause, const void *other_cause)
+{
+    const struct cause *one = one_cause;
+    const struct cause *other = other_cause;
+    if (one->jobs != other->jobs && one->code != CAUSE_MACHINES_BUSY &&
+        other->code != CAUSE_MACHINES_BUSY) {
+        return COMPARE(other->jobs, one->jobs);
+    }
+    return COMPARE(one->code, other->code);
+}
+
+/* What has to be seen as it happens. */
+struct watches {
+    struct inquiry *inquiry;
+    struct busy_watch *busy;
+};
+
+static void observe(void *context, const struct observation *observation)
+{
+    struct watches *watches = context;
+    if (!watches->busy) {
+        watches->busy = busy_watch_create(watches->inquiry);
+    }
+    busy_watch_observe(watches->busy, observation);
+}
+
+bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant,
+                      struct error *error)
+{
+    struct scenario *scenario = variant_load(variant, error);
+    if (!scenario) {
+        return false;
+    }
+    struct watches watches = {.inquiry = &diagnosis->inquiry};
+    bool done =
+        inquiry_play(&diagnosis->inquiry, scenario, (struct observer){observe, &watches}, error);
+    if (done) {
+        note_waiting_jobs(diagnosis);
+        note_flat_ranks(diagnosis);
+        find_evictions(diagnosis);
+        find_offline_matches(diagnosis);
+        find_busy_machines(diagnosis, watches.busy);
+        done = find_passing_over(diagnosis, variant, error) &&
+               find_hidden_machines(diagnosis, variant, error);
+        ARRAY_SORT(diagnosis->causes, most_jobs_first);
+    }
+    busy_watch_destroy(watches.busy);
+    return done;
+}
+
+bool diagnose(struct diagnosis *diagnosis, const char *scenario,
+              const struct scenario_overrides *overrides, struct error *error)
+{
+    return diagnose_variant(diagnosis,
+                            &(struct variant){.scenario = scenario, .overrides = overrides}, error);
+}
+
+static size_t jobs_of(const struct diagnosis *diagnosis, enum cause_code code)
+{
+    ARRAY_EACH (cause, diagnosis->causes) {
+        if (cause->code == code) {
+            return cause->jobs;
+        }
+    }
+    return 0;
+}
+
+/* The cause that has taken over from the one removed; NULL if none has. */
+static const struct cause *successor(const struct diagnosis *before, const struct diagnosis *after,
+                                     const struct variant *variant)
+{
+    size_t displaced = before->causes.items[0].jobs;
+    ARRAY_EACH (cause, after->causes) {
+        size_t earlier = jobs_of(before, cause->code);
+        if (!variant->without[cause->code] && cause->jobs > earlier &&
+            100 * (cause->jobs - earlier) >= LEAST_TAKEOVER_PERCENT * displaced) {
+            return cause;
+        }
+    }
+    return NULL;
+}
+
+static void remove_cause(struct variant *variant, const struct diagnosis *diagnosis,
+                         const struct diagnosis *first)
+{
+    const struct cause *cause = &diagnosis->causes.items[0];
+    variant->without[cause->code] = true;
+    if (cause->code == CAUSE_HOME_POOL_FIRST) {
+        size_t schedd = diagnosis->trial.scenario->batches.items[cause->batches.items[0]].schedd;
+        variant->joined_pool =
+            string_intern(collectors_of(&diagnosis->inquiry.machines, schedd, DAEMON_SCHEDD));
+    } else if (cause->code == CAUSE_PADDED_STRING) {
+        variant->padded_strings = first->padded_strings;
+    }
+}
+
+static bool uncover_from(struct diagnosis *first, const struct diagnosis *before,
+                         struct variant variant, struct error *error)
+{
+    enum cause_code leading =
+        before->causes.count ? before->causes.items[0].code : CAUSE_MACHINES_BUSY;
+    if (!removal_phrase(leading) || variant.without[leading] ||
+        first->stack.count == DEEPEST_STACK) {
+        return true;
+    }
+    remove_cause(&variant, before, first);
+    struct diagnosis after = {0};
+    bool done = diagnose_variant(&after, &variant, error);
+    const struct cause *next = done ? successor(before, &after, &variant) : NULL;
+    if (next) {
+        ARRAY_PUSH(first->stack,
+                   (struct uncovered){removal_phrase(leading), leading, next->code, next->jobs});
+        done = next != after.causes.items || uncover_from(first, &after, variant, error);
+    }
+    diagnosis_free(&after);
+    return done;
+}
+
+bool diagnosis_uncover(struct diagnosis *diagnosis, const char *scenario,
+                       const struct scenario_overrides *overrides, struct error *error)
+{
+    return uncover_from(diagnosis, diagnosis,
+                        (struct variant){.scenario = scenario, .overrides = overrides}, error);
+}
+
+void diagnosis_free(struct diagnosis *diagnosis)
+{
+    ARRAY_EACH (cause, diagnosis->causes) {
+        cause_free(cause);
+    }
+    ARRAY_EACH (note, diagnosis->notes) {
+        ARRAY_FREE(note->settings);
+    }
+    ARRAY_FREE(diagnosis->causes);
+    ARRAY_FREE(diagnosis->notes);
+    ARRAY_FREE(diagnosis->stack);
+    ARRAY_FREE(diagnosis->padded_strings);
+    inquiry_free(&diagnosis->inquiry);
+}

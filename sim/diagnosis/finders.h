@@ -1,0 +1,43 @@
+/* The parts of a diagnosis. Each looks for causes or notes of its own kind. */
+#pragma once
+
+#include "sim/diagnosis/diagnosis.h"
+#include "sim/diagnosis/variant.h"
+
+/* ---- diagnosis.c ---- */
+
+/* The diagnosis's entry for that code, added if need be. Lent until another is added. */
+struct cause *cause_for(struct diagnosis *diagnosis, enum cause_code code);
+/* Like diagnose, of the variant. */
+bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant,
+                      struct error *error);
+
+/* ---- passed_over.c ---- */
+
+bool find_passing_over(struct diagnosis *diagnosis, const struct variant *variant,
+                       struct error *error);
+
+/* ---- hidden.c ---- */
+
+/* The causes that act before Rank is compared. */
+bool find_hidden_machines(struct diagnosis *diagnosis, const struct variant *variant,
+                          struct error *error);
+
+/* ---- busy.c ---- */
+
+struct busy_watch *busy_watch_create(struct inquiry *inquiry);
+void busy_watch_observe(struct busy_watch *watch, const struct observation *observation);
+void find_busy_machines(struct diagnosis *diagnosis, const struct busy_watch *watch);
+void busy_watch_destroy(struct busy_watch *watch);
+
+/* ---- evictions.c, offline.c ---- */
+
+void find_evictions(struct diagnosis *diagnosis);
+void find_offline_matches(struct diagnosis *diagnosis);
+
+/* ---- notes.c ---- */
+
+#define NOTE_FLAT_RANK "flat-rank"
+
+void note_waiting_jobs(struct diagnosis *diagnosis);
+void note_flat_ranks(struct diagnosis *diagnosis);

@@ -1,0 +1,111 @@
+/* The first sentences of a diagnosis, which an admin can paste into a reply: what happened, and
+ * why. */
+#include "sim/diagnosis/finders.h"
+
+#include "sim/analysis/totals.h"
+#include "sim/report/phrases.h"
+
+enum {
+    MOST_PERCENT = 60
+};
+
+/* Whether every realm that submitted kept most of its jobs, though there were others to go to. */
+static bool jobs_stayed(const struct scenario *scenario, const struct totals *totals,
+                        size_t *stayed)
+{
+    size_t count = scenario->realms.count;
+    bool mostly = count > 1;
+    for (size_t from = 0; from < count; from++) {
+        size_t starts = 0;
+        for (size_t to = 0; to < count; to++) {
+            starts += totals->starts_by_realms[from * count + to];
+        }
+        *stayed += totals->starts_by_realms[from * count + from];
+        mostly =
+            mostly && 100 * totals->starts_by_realms[from * count + from] >= MOST_PERCENT * starts;
+    }
+    return mostly;
+}
+
+static const char *symptom(const struct diagnosis *diagnosis, const struct totals *totals)
+{
+    const struct cause *leading = &diagnosis->causes.items[0];
+    if (leading->code > CAUSE_ONE_MATCH_PER_MACHINE) {
+        return leading->summary;
+    }
+    size_t stayed = 0;
+    bool stay_is_the_symptom =
+        (leading->code == CAUSE_HOME_POOL_FIRST || leading->code == CAUSE_LEFTOVER_RACE) &&
+        jobs_stayed(diagnosis->trial.scenario, totals, &stayed);
+    return string_format(
+        "%zu of %s went to a machine that the job ranks lower than one that was free%s.",
+        totals->passed_over, counted(totals->starts, "start"),
+        stay_is_the_symptom
+            ? string_format(", and %s of the jobs ran on the side they were submitted from",
+                            percent_text(stayed, totals->starts))
+            : "");
+}
+
+static const char *what_follows(const struct diagnosis *diagnosis)
+{
+    if (diagnosis->stack.count) {
+        return string_format(
+            " That is not the only obstacle: once it is removed, another (%s) takes its place.",
+            cause_name(diagnosis->stack.items[0].next));
+    }
+    switch (diagnosis->causes.items[0].code) {
+    case CAUSE_HOME_POOL_FIRST:
+    case CAUSE_CLAIM_REUSE:
+    case CAUSE_PRE_JOB_RANK:
+    case CAUSE_LEFTOVER_RACE:
+    case CAUSE_ONE_MATCH_PER_MACHINE:
+        return " A stronger preference in Rank will not change this.";
+    default:
+        return "";
+    }
+}
+
+static const char *all_is_well(const struct diagnosis *diagnosis, const struct totals *totals)
+{
+    const char *starts = counted(totals->starts, "start");
+    ARRAY_EACH (note, diagnosis->notes) {
+        if (strcmp(note->code, NOTE_FLAT_RANK) == 0) {
+            return string_format("Nothing overrode Rank in %s. %s", starts, note->summary);
+        }
+    }
+    if (!totals->ranking_starts) {
+        return string_format(
+            "The jobs have no Rank, so any machine that meets their Requirements is as good as "
+            "another, and none of the %s passed over a better one.",
+            starts);
+    }
+    return string_format("The jobs went where their Rank meant them to. Of %s, none passed over a "
+                         "free machine that the "
+                         "job ranked higher.",
+                         starts);
+}
+
+static const char *without_causes(const struct diagnosis *diagnosis, const struct totals *totals)
+{
+    size_t waiting = totals->idle + totals->held;
+    if (!totals->starts) {
+        return waiting ? string_format("No job started. %s", diagnosis->notes.items[0].summary)
+                       : "No job was left to start.";
+    }
+    const char *well = all_is_well(diagnosis, totals);
+    return waiting ? string_format("%s At the end, %s of %zu had still to run.", well,
+                                   counted(waiting, "job"), totals->submitted)
+                   : well;
+}
+
+const char *diagnosis_opening(const struct diagnosis *diagnosis)
+{
+    struct totals totals = totals_of(diagnosis->trial.results);
+    const char *opening = diagnosis->causes.count
+                              ? string_format("%s %s%s", symptom(diagnosis, &totals),
+                                              cause_in_plain_words(diagnosis->causes.items[0].code),
+                                              what_follows(diagnosis))
+                              : without_causes(diagnosis, &totals);
+    totals_free(&totals);
+    return opening;
+}

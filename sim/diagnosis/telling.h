@@ -1,0 +1,18 @@
+/* Diagnoses and stories, for people and as JSON. */
+#pragma once
+
+#include "sim/diagnosis/diagnosis.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+void diagnosis_print(const struct diagnosis *diagnosis, FILE *stream);
+json_t *diagnosis_json(const struct diagnosis *diagnosis);
+
+/* ---- What both are made of ---- */
+
+/* Wraps users' text safely. The first line starts with `lead`, and later ones line up after it. */
+void print_paragraph(const char *lead, const char *text, FILE *stream);
+void print_settings(const char *indent, const setting_list *settings, FILE *stream);
+json_t *settings_json(const setting_list *settings);
+json_t *note_json(const struct note *note);
