@@ -22,8 +22,21 @@ static double as_stored(double number)
     return round(number * 1e6) / 1e6;
 }
 
-void accountant_configure(struct accountant *accountant, const struct ad *settings)
+static void change_usage(struct customer *customer, double weight)
 {
+    customer->weight_held = as_stored(fmax(0, customer->weight_held + weight));
+    customer->group->usage = as_stored(fmax(0, customer->group->usage + weight));
+}
+
+void accountant_configure(struct accountant *accountant, struct node *node)
+{
+    groups_read(&accountant->groups, node);
+    for (struct customer *customer = accountant->customers; customer;
+         customer = customer->hh.next) {
+        customer->group = group_of_submitter(&accountant->groups, customer->name);
+        customer->group->usage += customer->weight_held;
+    }
+    const struct ad *settings = node->settings;
     accountant->half_life = setting_real(settings, "PRIORITY_HALFLIFE");
     accountant->default_factor = setting_real(settings, "DEFAULT_PRIO_FACTOR");
     accountant->remote_factor = setting_real(settings, "REMOTE_PRIO_FACTOR");
@@ -36,13 +49,18 @@ void accountant_free(struct accountant *accountant)
 {
     HASH_DESTROY(accountant->holdings, free);
     HASH_DESTROY(accountant->customers, free);
+    groups_free(&accountant->groups);
 }
 
 /* Flocking as such is never tested: a user is remote only by ACCOUNTANT_LOCAL_DOMAIN. */
-static double factor_for(const struct accountant *accountant, const char *name)
+static double factor_for(const struct accountant *accountant, const struct customer *customer)
 {
+    const char *name = customer->name;
     if (strncmp(name, NICE_USER, strlen(NICE_USER)) == 0) {
         return accountant->nice_factor;
+    }
+    if (customer->group->priority_factor != 0) {
+        return customer->group->priority_factor;
     }
     const char *at = strchr(name, '@');
     if (accountant->local_domain && strcmp(at ? at + 1 : "", accountant->local_domain) != 0) {
@@ -58,8 +76,9 @@ struct customer *accountant_customer(struct accountant *accountant, const char *
     if (!customer) {
         customer = memory_allocate(1, sizeof *customer);
         customer->name = string_intern(name);
+        customer->group = group_of_submitter(&accountant->groups, name);
         customer->real_priority = BEST_REAL_PRIORITY;
-        customer->factor = fmax(1, factor_for(accountant, name));
+        customer->factor = fmax(1, factor_for(accountant, customer));
         HASH_ADD_KEYPTR(hh, accountant->customers, customer->name, strlen(name), customer);
     }
     return customer;
@@ -91,7 +110,7 @@ static void start_billing(const struct accountant *accountant, const struct hold
 {
     struct customer *customer = holding->customer;
     double not_held = (double)(holding->since - accountant->last_update);
-    customer->weight_held = as_stored(customer->weight_held + holding->weight);
+    change_usage(customer, holding->weight);
     customer->uncharged = as_stored(customer->uncharged - holding->weight * not_held);
 }
 
@@ -101,7 +120,7 @@ static void stop_billing(const struct accountant *accountant, const struct holdi
     struct customer *customer = holding->customer;
     int64_t from =
         holding->since > accountant->last_update ? holding->since : accountant->last_update;
-    customer->weight_held = as_stored(fmax(0, customer->weight_held - holding->weight));
+    change_usage(customer, -holding->weight);
     customer->uncharged = as_stored(customer->uncharged + holding->weight * (double)(now - from));
 }
 

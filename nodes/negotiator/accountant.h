@@ -1,21 +1,23 @@
 /* Usage and priorities. A customer is a submitter's name, whichever schedds it uses. */
 #pragma once
 
-#include "proto/base/hash.h"
-#include "proto/classad/ad.h"
+#include "nodes/negotiator/groups.h"
 
 struct customer {
     const char *name; /* Interned. */
+    struct group *group;
     double real_priority;
     double factor; /* Chosen when the customer is first seen, and kept. */
     double weight_held;
-    double
-        uncharged; /* Weight-seconds that weight_held over- or understates since the last update. */
+    /* Weight-seconds that weight_held over- or understates since the last update. */
+    double uncharged;
+    bool has_share; /* A mark for whoever cuts the pie. */
     UT_hash_handle hh;
 };
 
 /* Starts zeroed. Times are whole seconds, as in HTCondor. */
 struct accountant {
+    struct groups groups;
     struct customer *customers;
     struct holding *holdings;
     int64_t last_update;
@@ -28,7 +30,7 @@ struct accountant {
     const char *local_domain; /* Interned; NULL if unset. */
 };
 
-void accountant_configure(struct accountant *accountant, const struct ad *settings);
+void accountant_configure(struct accountant *accountant, struct node *node);
 void accountant_free(struct accountant *accountant);
 
 struct customer *accountant_customer(struct accountant *accountant, const char *name);

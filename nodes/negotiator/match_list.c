@@ -1,20 +1,10 @@
-/* Which slot a request gets: those that match both ways and fit the submitter's share, sorted on
- * NEGOTIATOR_PRE_JOB_RANK, then the job's Rank, then NEGOTIATOR_POST_JOB_RANK. */
+/* Which slot a request gets. The candidates are sorted once, on NEGOTIATOR_PRE_JOB_RANK, the job's
+ * Rank, NEGOTIATOR_POST_JOB_RANK, the kind of preemption and PREEMPTION_RANK, and like jobs then
+ * take them in that order. */
 #include "nodes/negotiator/state.h"
 
 #include "nodes/negotiator/tie_sort.h"
-#include "nodes/node/ad_facts.h"
 #include "nodes/node/resources.h"
-
-#include <float.h>
-
-/* HTCondor rounds these two keys to single precision, which can make near values tie. */
-static double negotiator_rank(struct evaluator *evaluator, const struct expression *rank,
-                              const struct ad *slot, const struct ad *job)
-{
-    double key = value_to_real(evaluate(evaluator, rank, slot, job), NAN);
-    return isnan(key) ? -DBL_MAX : (float)fmax(-FLT_MAX, fmin(key, FLT_MAX));
-}
 
 static bool beats(const void *one_candidate, const void *other_candidate)
 {
@@ -26,77 +16,6 @@ static bool beats(const void *one_candidate, const void *other_candidate)
         }
     }
     return false;
-}
-
-/* The only rounding of a share: a turn's first match may overshoot it, and later ones must fit. */
-static bool share_permits(const struct turn *turn, double cost)
-{
-    return turn->used + cost <= turn->idle_limit || (turn->used <= 0 && turn->idle_limit > 0);
-}
-
-/* What a consumption policy leaves of the slot. NULL if the job does not match it. */
-static const struct ad *remainder_after(struct evaluator *evaluator, const struct ad *slot,
-                                        const struct ad *job)
-{
-    const struct resource_set *set = resource_set_of(slot);
-    struct amounts consumed;
-    if (!amounts_consumed(set, evaluator, slot, job, &consumed)) {
-        return NULL;
-    }
-    struct ad *resized_job = ad_create(job);
-    amounts_publish_as_requests(set, &consumed, resized_job);
-    bool matches = ads_match(evaluator, slot, resized_job);
-    ad_release(resized_job);
-    if (!matches) {
-        return NULL;
-    }
-    struct amounts left = amounts_in_slot(set, slot);
-    amounts_add(set, &left, &consumed, -1);
-    struct ad *remainder = ad_copy(slot);
-    amounts_publish(set, &left, remainder);
-    return remainder;
-}
-
-/* Fills in the candidate's cost and keys. False if the slot and the job do not match. */
-static bool assess(struct negotiator *negotiator, struct candidate *candidate, const struct ad *job)
-{
-    struct evaluator *evaluator = negotiator->node.evaluator;
-    const struct ad *slot = candidate->offer->ad;
-    candidate->cost = candidate->offer->weight;
-    if (slot_has_consumption_policy(slot)) {
-        const struct ad *remainder = remainder_after(evaluator, slot, job);
-        if (!remainder) {
-            return false;
-        }
-        candidate->cost -= slot_weight(negotiator, remainder);
-        ad_release(remainder);
-    } else if (!ads_match(evaluator, slot, job)) {
-        return false;
-    }
-    const struct policy *policy = &negotiator->policy;
-    candidate->keys[KEY_PRE_JOB_RANK] = negotiator_rank(evaluator, policy->pre_job_rank, slot, job);
-    candidate->keys[KEY_RANK] = rank_of(evaluator, job, slot);
-    candidate->keys[KEY_POST_JOB_RANK] =
-        negotiator_rank(evaluator, policy->post_job_rank, slot, job);
-    return true;
-}
-
-static void gather(struct negotiator *negotiator, const struct turn *turn, const struct ad *job)
-{
-    struct match_list *list = &negotiator->cycle.match_list;
-    list->candidates.count = list->order.count = list->next = 0;
-    list->beyond_share.count = 0;
-    ARRAY_EACH (offer, negotiator->cycle.offers) {
-        struct candidate candidate = {.offer = offer};
-        if (offer->taken || !assess(negotiator, &candidate, job)) {
-            continue;
-        }
-        if (share_permits(turn, candidate.cost)) {
-            ARRAY_PUSH(list->candidates, candidate);
-        } else {
-            ARRAY_PUSH(list->beyond_share, offer->listing->key);
-        }
-    }
 }
 
 /* Without a cache every match scans again, and the first of the best slots wins. */
@@ -121,41 +40,120 @@ static void record_list(struct negotiator *negotiator, const Wire__Request *requ
                                 .n_candidates = count,
                                 .candidates = arena_allocate(&arena, count, sizeof rows),
                                 .n_beyond_share = list->beyond_share.count,
-                                .beyond_share = list->beyond_share.items};
+                                .beyond_share = list->beyond_share.items,
+                                .n_spared = list->spared.count,
+                                .spared = list->spared.items,
+                                .rank_only = list->rank_only};
     ads[0] = job;
     for (size_t i = 0; i < count; i++) {
         const struct candidate *candidate = list->order.items[i];
-        rows[i] = (Wire__SlotsSorted__Candidate){
-            WIRE_TYPE(slots_sorted__candidate), .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK],
-            .rank = candidate->keys[KEY_RANK], .post_job_rank = candidate->keys[KEY_POST_JOB_RANK]};
+        rows[i] =
+            (Wire__SlotsSorted__Candidate){WIRE_TYPE(slots_sorted__candidate),
+                                           .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK],
+                                           .rank = candidate->keys[KEY_RANK],
+                                           .post_job_rank = candidate->keys[KEY_POST_JOB_RANK],
+                                           .preemption = candidate->preemption,
+                                           .preemption_rank = candidate->keys[KEY_PREEMPTION_RANK]};
         record.candidates[i] = &rows[i];
-        ads[i + 1] = candidate->offer->ad;
+        ads[i + 1] = candidate_ad(candidate);
     }
     node_record(&negotiator->node, (struct mail){&record, ads, count + 1});
     arena_free(&arena);
+}
+
+static void clear(struct match_list *list)
+{
+    ARRAY_EACH (candidate, list->candidates) {
+        candidate_free(candidate);
+    }
+    list->candidates.count = list->order.count = list->next = 0;
+    list->beyond_share.count = list->spared.count = 0;
+    list->submitter = NULL;
+}
+
+void match_list_free(struct match_list *list)
+{
+    clear(list);
+    ARRAY_FREE(list->candidates);
+    ARRAY_FREE(list->order);
+    ARRAY_FREE(list->beyond_share);
+    ARRAY_FREE(list->spared);
+}
+
+static void rebuild(struct negotiator *negotiator, const struct turn *turn,
+                    const Wire__Request *request, const struct ad *job)
+{
+    struct match_list *list = &negotiator->cycle.match_list;
+    clear(list);
+    list->submitter = turn->submitter;
+    list->autocluster = request->autocluster;
+    list->rank_only = turn_is_rank_only(turn);
+    candidates_gather(negotiator, turn, job);
+    ARRAY_EACH (candidate, list->candidates) {
+        ARRAY_PUSH(list->order, candidate);
+    }
+    tie_sort(list->order.items, list->order.count,
+             negotiator->policy.cache_match_lists ? beats : beats_or_comes_first);
+    if (negotiator->node.explains && (list->order.count || !list->rank_only)) {
+        record_list(negotiator, request, job);
+    }
+}
+
+/* An expression that is declared unstable is tried again, but only on the next candidate. */
+static bool has_gone_stale(struct negotiator *negotiator, const struct ad *job)
+{
+    const struct policy *policy = &negotiator->policy;
+    const struct match_list *list = &negotiator->cycle.match_list;
+    if (list->next == list->order.count) {
+        return !policy->preemption_requirements_stable;
+    }
+    const struct candidate *next = list->order.items[list->next];
+    if (!next->offer->user) {
+        return false;
+    }
+    if (!policy->preemption_requirements_stable && next->preemption == BY_PRIORITY &&
+        !preemption_is_permitted(negotiator, next->offer, job)) {
+        return true;
+    }
+    if (policy->preemption_rank_stable) {
+        return false;
+    }
+    struct candidate afresh = *next;
+    preemption_show_standing(afresh.offer);
+    candidate_rank(negotiator, &afresh, job);
+    return afresh.keys[KEY_PREEMPTION_RANK] != next->keys[KEY_PREEMPTION_RANK];
+}
+
+/* Unlike the scan, this test makes no exception for a machine's RANK. A submitter with no share
+ * left thus preempts by RANK only once a turn for each kind of job. */
+static bool is_still_within_share(const struct turn *turn, const struct candidate *candidate)
+{
+    return share_permits(turn->used_idle, turn->idle_limit, candidate->cost) ||
+           (candidate->preemption != NO_PREEMPTION &&
+            share_permits(turn->used, turn->limit, candidate->cost));
 }
 
 struct candidate *match_list_next(struct negotiator *negotiator, const struct turn *turn,
                                   const Wire__Request *request, const struct ad *job)
 {
     struct match_list *list = &negotiator->cycle.match_list;
-    bool caches = negotiator->policy.cache_match_lists;
-    if (!caches || list->submitter != turn->submitter ||
-        list->autocluster != request->autocluster) {
-        gather(negotiator, turn, job);
-        ARRAY_EACH (candidate, list->candidates) {
-            ARRAY_PUSH(list->order, candidate);
-        }
-        tie_sort(list->order.items, list->order.count, caches ? beats : beats_or_comes_first);
-        list->submitter = turn->submitter;
-        list->autocluster = request->autocluster;
-        if (negotiator->node.explains) {
-            record_list(negotiator, request, job);
-        }
+    list->full_limit = NULL;
+    if (!limits_permit(negotiator, job, NULL)) {
+        clear(list);
+        return NULL;
+    }
+    if (!negotiator->policy.cache_match_lists || list->submitter != turn->submitter ||
+        list->autocluster != request->autocluster || list->rank_only != turn_is_rank_only(turn) ||
+        has_gone_stale(negotiator, job)) {
+        rebuild(negotiator, turn, request, job);
+        return list->order.count ? list->order.items[list->next++] : NULL;
     }
     while (list->next < list->order.count) {
         struct candidate *candidate = list->order.items[list->next++];
-        if (share_permits(turn, candidate->cost)) {
+        if (!limits_permit(negotiator, job, candidate_ad(candidate))) {
+            continue;
+        }
+        if (is_still_within_share(turn, candidate)) {
             return candidate;
         }
         ARRAY_PUSH(list->beyond_share, candidate->offer->listing->key);
@@ -179,19 +177,22 @@ void match_list_take(struct negotiator *negotiator, struct candidate *candidate,
                      const struct ad *job)
 {
     struct offer *offer = candidate->offer;
-    const struct ad *remainder = slot_has_consumption_policy(offer->ad)
-                                     ? remainder_after(negotiator->node.evaluator, offer->ad, job)
-                                     : NULL;
+    const struct ad *remainder =
+        !candidate->joined && slot_has_consumption_policy(offer->ad)
+            ? slot_after_consumption(negotiator->node.evaluator, offer->ad, job)
+            : NULL;
     if (remainder) {
         ad_release(offer->ad);
         offer->ad = remainder;
         offer->weight = slot_weight(negotiator, remainder);
     }
+    offer->matches++;
     /* Without a consumption policy even a partitionable slot is given out once a cycle. */
-    offer->taken = ++offer->claims_spent == offer->listing->claim_count || !remainder;
+    offer->taken = !remainder || (!offer->offline && offer->matches == offer->listing->claim_count);
     if (offer->taken) {
         negotiator->cycle.slots_left--;
-    } else if (negotiator->policy.cache_match_lists && assess(negotiator, candidate, job)) {
+    } else if (negotiator->policy.cache_match_lists && candidate_fits(negotiator, candidate, job)) {
+        candidate_rank(negotiator, candidate, job);
         put_back(&negotiator->cycle.match_list, candidate);
     }
 }

@@ -3,11 +3,6 @@
 
 #include "nodes/negotiator/state.h"
 
-enum {
-    TIMER_CYCLE,
-    TIMER_ADVERTISE,
-};
-
 static const char *constraint_in(const struct ad *settings, const char *knob)
 {
     const char *text = setting_text(settings, knob);
@@ -20,7 +15,7 @@ static void configure(struct negotiator *negotiator)
     struct collectors *collectors = &negotiator->collectors;
     policy_read(&negotiator->policy, node->settings);
     significant_configure(&negotiator->significant, node->settings);
-    accountant_configure(&negotiator->accountant, node->settings);
+    accountant_configure(&negotiator->accountant, node);
     accountant_update_priorities(&negotiator->accountant, node_unix_time(node));
     collectors_configure(collectors, node, setting_text(node->settings, "COLLECTOR_HOST"),
                          setting_text(node->settings, "COLLECTOR_HOST_FOR_NEGOTIATOR"));
@@ -63,12 +58,27 @@ static void ask_for_cycle(struct negotiator *negotiator)
     }
 }
 
+static void record_missed_turns(struct negotiator *negotiator)
+{
+    ARRAY_EACH (submitter, negotiator->cycle.submitters) {
+        if (submitter->has_idle_jobs && !submitter->had_turn) {
+            node_record(
+                &negotiator->node,
+                PLAIN_MAIL(&(Wire__TurnMissed){
+                    WIRE_TYPE(turn_missed), .cycle = negotiator->cycle_number,
+                    .schedd = submitter->schedd, .submitter = submitter->customer->name,
+                    .group = submitter->customer->group->name, .reason = submitter->why_no_turn}));
+        }
+    }
+}
+
 /* A cycle whose query failed does not count towards the delay before the next. */
 static void end_cycle(struct negotiator *negotiator, bool completed)
 {
     const struct policy *policy = &negotiator->policy;
     vtime_us end_us = node_free_at(&negotiator->node);
     vtime_us next_us = negotiator->cycle_start_us + policy->interval_us;
+    record_missed_turns(negotiator);
     snapshot_free(&negotiator->cycle);
     negotiator->in_cycle = false;
     if (completed) {
@@ -131,15 +141,17 @@ static void on_collector_reply(struct node *node, const struct node_input *input
     }
     negotiator->cycle_number++;
     snapshot_take(negotiator, &collectors->views.items[collectors->asked]);
-    if (!pie_begin(negotiator)) {
+    if (!rounds_begin(negotiator)) {
         end_cycle(negotiator, true);
     }
 }
 
 static void on_schedd_reply(struct node *node, const struct node_input *input)
 {
-    if (!pie_receive((struct negotiator *)node, input)) {
-        end_cycle((struct negotiator *)node, true);
+    struct negotiator *negotiator = (struct negotiator *)node;
+    if (negotiator->cycle.pie.replies_awaited && !pie_receive(negotiator, input) &&
+        !rounds_continue(negotiator)) {
+        end_cycle(negotiator, true);
     }
 }
 
@@ -203,6 +215,9 @@ const struct role negotiator_role = {
         },
     .alarms =
         (input_handler *const[]){
-            [TIMER_CYCLE] = on_cycle_timer, [TIMER_ADVERTISE] = on_advertise_timer},
+            [TIMER_CYCLE] = on_cycle_timer,
+            [TIMER_ADVERTISE] = on_advertise_timer,
+            [TIMER_GIVE_UP_ON_SCHEDDS] = on_schedd_reply,
+        },
     .release = release,
 };

@@ -22,69 +22,99 @@ double slot_weight(struct negotiator *negotiator, const struct ad *slot)
     return isfinite(weight) && weight >= 0 ? weight : 1;
 }
 
-static const char *user_of(const struct ad *slot)
-{
-    const char *group = ad_text(slot, NAME("AccountingGroup"));
-    return group[0] ? group : ad_text(slot, NAME("RemoteUser"));
-}
-
 /* The pool's size counts busy slots too. */
 static void size_pool(struct negotiator *negotiator, const struct ad *slot, double weight)
 {
     struct cycle *cycle = &negotiator->cycle;
-    const struct expression *constraint = negotiator->policy.pool_size_constraint;
+    const struct policy *policy = &negotiator->policy;
+    const struct expression *constraint = policy->pool_size_constraint;
     cycle->smallest_weight = fmin(cycle->smallest_weight, weight);
     if (!constraint ||
         value_is_true(evaluate(negotiator->node.evaluator, constraint, slot, NULL))) {
+        bool counts_cores = !policy->use_slot_weights && ad_flag(slot, NAME("PartitionableSlot"));
         cycle->pool_weight += weight;
+        cycle->pool_quota += counts_cores ? (double)ad_integer(slot, NAME("Cpus")) : weight;
     }
 }
 
+static bool is_claimed(const struct ad *slot)
+{
+    const char *state = ad_text(slot, NAME("State"));
+    return strcmp(state, "Claimed") == 0 || strcmp(state, "Preempting") == 0;
+}
+
+static void bill_claim(struct negotiator *negotiator, const struct offer *offer)
+{
+    const struct ad *slot = offer->ad;
+    struct accountant *accountant = &negotiator->accountant;
+    limits_take(&negotiator->cycle.limits, ad_text(slot, NAME("ConcurrencyLimits")));
+    limits_take(&negotiator->cycle.limits, ad_text(slot, NAME("PreemptingConcurrencyLimits")));
+    if (negotiator->policy.discount_suspended &&
+        strcmp(ad_text(slot, NAME("Activity")), "Suspended") == 0) {
+        return;
+    }
+    const char *group = ad_text(slot, NAME("AccountingGroup"));
+    const char *user = *group ? group : ad_text(slot, NAME("RemoteUser"));
+    accountant_charge(accountant, accountant_customer(accountant, user), offer->listing->key,
+                      offer->weight, node_unix_time(&negotiator->node));
+}
+
+/* Retirement time hides a job from the negotiator, unless it may preempt early. */
+static bool is_out_of_reach(const struct policy *policy, const struct ad *claimed_slot)
+{
+    return !policy->consider_preemption ||
+           (!policy->preempt_early &&
+            ad_integer(claimed_slot, NAME("RetirementTimeRemaining")) > 0);
+}
+
+/* Owner and Drained slots are offered too: only their Requirements keep jobs off. */
 static void take_slot(struct negotiator *negotiator, const struct listing *listing)
 {
     struct cycle *cycle = &negotiator->cycle;
-    struct accountant *accountant = &negotiator->accountant;
-    double weight = slot_weight(negotiator, listing->ad);
-    size_pool(negotiator, listing->ad, weight);
-
-    if (!listing->claim_count) {
-        accountant_charge(accountant, accountant_customer(accountant, user_of(listing->ad)),
-                          listing->key, weight, node_unix_time(&negotiator->node));
-        cycle->slots_left += negotiator->policy.consider_preemption;
-        return;
+    struct offer offer = {
+        .listing = listing, .ad = listing->ad, .weight = slot_weight(negotiator, listing->ad)};
+    size_pool(negotiator, offer.ad, offer.weight);
+    bool claimed = is_claimed(offer.ad);
+    if (claimed) {
+        bill_claim(negotiator, &offer);
+        if (is_out_of_reach(&negotiator->policy, offer.ad)) {
+            return;
+        }
     }
-    ARRAY_PUSH(cycle->offers,
-               (struct offer){.listing = listing, .ad = ad_retain(listing->ad), .weight = weight});
     cycle->slots_left++;
+    offer.offline = !claimed && ad_flag(offer.ad, NAME("Offline"));
+    if ((listing->claim_count || offer.offline) &&
+        (!claimed || preemption_prepare(negotiator, &offer))) {
+        ad_retain(offer.ad);
+        ARRAY_PUSH(cycle->offers, offer);
+    }
 }
 
-static void take_submitters(struct negotiator *negotiator, const listing_list *listings)
+static void take_submitter(struct negotiator *negotiator, const struct ad *ad)
 {
-    struct cycle *cycle = &negotiator->cycle;
-    cycle->all_submitters = memory_allocate(listings->count, sizeof *cycle->all_submitters);
-    ARRAY_EACH (listing, *listings) {
-        const struct ad *ad = (*listing)->ad;
-        int64_t idle = ad_integer(ad, NAME("IdleJobs"));
-        if (idle + ad_integer(ad, NAME("RunningJobs")) <= 0) {
-            continue;
-        }
-        struct submitter *submitter = &cycle->all_submitters[cycle->submitters.count];
-        *submitter = (struct submitter){
-            .ad = ad,
-            .customer = accountant_customer(&negotiator->accountant, ad_text(ad, NAME("Name"))),
-            .schedd = ad_text(ad, NAME("ScheddName")),
-            .pool = ad_text(ad, NAME("SubmitterTag")),
-            .has_idle_jobs = idle > 0,
-        };
-        ARRAY_PUSH(cycle->submitters, submitter);
+    int64_t idle = ad_integer(ad, NAME("IdleJobs"));
+    if (idle + ad_integer(ad, NAME("RunningJobs")) <= 0) {
+        return;
     }
+    struct submitter submitter = {
+        .ad = ad,
+        .customer = accountant_customer(&negotiator->accountant, ad_text(ad, NAME("Name"))),
+        .schedd = ad_text(ad, NAME("ScheddName")),
+        .pool = ad_text(ad, NAME("SubmitterTag")),
+        .has_idle_jobs = idle > 0,
+    };
+    ARRAY_PUSH(negotiator->cycle.submitters, submitter);
 }
 
 static void note_policy_references(struct negotiator *negotiator, const struct ad *any_slot)
 {
     const struct policy *policy = &negotiator->policy;
-    significant_add_expression(&negotiator->significant, policy->pre_job_rank, any_slot);
-    significant_add_expression(&negotiator->significant, policy->post_job_rank, any_slot);
+    const struct expression *const expressions[] = {policy->pre_job_rank, policy->post_job_rank,
+                                                    policy->preemption_requirements,
+                                                    policy->preemption_rank};
+    for (size_t i = 0; i < COUNT_OF(expressions); i++) {
+        significant_add_expression(&negotiator->significant, expressions[i], any_slot);
+    }
     significant_add_expression(&negotiator->significant, policy->job_constraint, NULL);
 }
 
@@ -98,15 +128,22 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
     ad_table_list(&view->tables[WIRE__AD_KIND__SLOT_ADS], &listings);
     note_policy_references(negotiator, listings.count ? listings.items[0]->ad : NULL);
     cycle->smallest_weight = DBL_MAX;
+    cycle->limits =
+        (struct limits){.node = &negotiator->node, .settings = negotiator->policy.settings};
     accountant_begin_audit(&negotiator->accountant);
     ARRAY_EACH (listing, listings) {
         take_slot(negotiator, *listing);
     }
     accountant_end_audit(&negotiator->accountant, now);
+    if (negotiator->policy.preempt_partitionable) {
+        preemption_link_children(cycle);
+    }
 
     listings.count = 0;
     ad_table_list(&view->tables[WIRE__AD_KIND__SUBMITTER_ADS], &listings);
-    take_submitters(negotiator, &listings);
+    ARRAY_EACH (listing, listings) {
+        take_submitter(negotiator, (*listing)->ad);
+    }
     ARRAY_FREE(listings);
 
     node_record(
@@ -119,17 +156,18 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
 
 void snapshot_free(struct cycle *cycle)
 {
+    match_list_free(&cycle->match_list);
+    rounds_free(&cycle->rounds);
+    limits_free(&cycle->limits);
     ARRAY_EACH (offer, cycle->offers) {
         ad_release(offer->ad);
+        ARRAY_FREE(offer->children);
     }
     ARRAY_EACH (submitter, cycle->submitters) {
-        mail_destroy(((struct submitter *)*submitter)->requests);
+        mail_destroy(submitter->requests);
     }
     ARRAY_FREE(cycle->offers);
     ARRAY_FREE(cycle->submitters);
-    ARRAY_FREE(cycle->match_list.candidates);
-    ARRAY_FREE(cycle->match_list.order);
-    ARRAY_FREE(cycle->match_list.beyond_share);
-    free(cycle->all_submitters);
+    ARRAY_FREE(cycle->pie.asked);
     *cycle = (struct cycle){0};
 }

@@ -1,20 +1,43 @@
 /* What the negotiator's files share. A cycle takes a snapshot of one collector (snapshot.c) and
- * divides the pool in spins (pie.c). In a spin each submitter has a turn (turn.c), in which each
- * of its requests takes the best slots (match_list.c). */
+ * serves the accounting groups one after another (rounds.c). What a group may have, or the whole
+ * pool if there are none, is divided in spins (pie.c). In a spin each submitter has a turn
+ * (turn.c), in which each of its requests takes the best slots (match_list.c, candidates.c and
+ * preemption.c) and the schedd is told (match.c). */
 #pragma once
 
 #include "nodes/negotiator/accountant.h"
+#include "nodes/negotiator/concurrency.h"
 #include "nodes/negotiator/policy.h"
 #include "nodes/negotiator/significant.h"
 #include "nodes/node/collectors.h"
 
-/* A slot that has no user, as this cycle sees it. */
+enum {
+    TIMER_CYCLE,
+    TIMER_ADVERTISE,
+    TIMER_GIVE_UP_ON_SCHEDDS,
+};
+
+/* A slot that could be given to someone in this cycle. */
 struct offer {
     const struct listing *listing;
-    const struct ad *ad; /* Retained. It shrinks as a consumption policy divides the slot. */
+    /* Retained. It shrinks as a consumption policy divides the slot, and shows a user's standing.
+     */
+    const struct ad *ad;
     double weight;
-    size_t claims_spent;
+    size_t matches;
     bool taken;
+
+    bool offline;
+    int64_t jobs_asking; /* For the offline slot, in this cycle. */
+
+    struct customer *user; /* Whom a match would preempt; NULL if the slot is idle. */
+    double current_rank;
+    double user_usage_shown; /* In `ad`; not a number until it is first looked at. */
+    double group_usage_shown;
+
+    /* With ALLOW_PSLOT_PREEMPTION a dynamic slot is preempted only through its parent. */
+    bool rolled_up;
+    ARRAY(void *) children; /* Offers, from the lowest CurrentRank up. */
 };
 
 /* One submitter's ad from one schedd. */
@@ -26,47 +49,109 @@ struct submitter {
     bool has_idle_jobs;
     double starvation; /* The part of its share that it already holds. */
 
-    uint64_t awaited_id;   /* Of the Negotiate that is still unanswered, or 0. */
+    bool awaited;
     struct mail *requests; /* NULL if the schedd could not be asked. */
     vtime_us round_trip_us;
+
+    bool had_turn;
+    Wire__TurnMissed__Reason why_no_turn;
 };
+
+typedef ARRAY(void *) submitter_list;
 
 enum sort_key {
     KEY_PRE_JOB_RANK,
     KEY_RANK,
     KEY_POST_JOB_RANK,
+    KEY_GENTLENESS, /* No preemption, then by the machine's RANK, then by priority. */
+    KEY_PREEMPTION_RANK,
     KEY_COUNT,
 };
+
+typedef Wire__SlotMatched__Preemption preemption_rule;
+#define NO_PREEMPTION WIRE__SLOT_MATCHED__PREEMPTION__NO_PREEMPTION
+#define BY_MACHINE_RANK WIRE__SLOT_MATCHED__PREEMPTION__BY_MACHINE_RANK
+#define BY_PRIORITY WIRE__SLOT_MATCHED__PREEMPTION__BY_PRIORITY
 
 struct candidate {
     struct offer *offer;
     double keys[KEY_COUNT];
     double cost; /* The weight that a match would take. */
+    preemption_rule preemption;
+    /* For a partitionable slot that fits only if these children make way: its ad with their
+     * resources added. Owned. */
+    const struct ad *joined;
+    ARRAY(struct offer *) joined_children;
 };
+
+static inline const struct ad *candidate_ad(const struct candidate *candidate)
+{
+    return candidate->joined ? candidate->joined : candidate->offer->ad;
+}
 
 /* The slots that suit one autocluster, best first. It is not evaluated again as it is used up. */
 struct match_list {
     const struct submitter *submitter; /* NULL when there is no list. */
     uint32_t autocluster;
+    bool rank_only;
     ARRAY(struct candidate) candidates;
     ARRAY(void *) order;
     size_t next;
-    ARRAY(const char *) beyond_share; /* Slots that matched, but that the limit refused. */
+
+    /* What kept out slots that matched. */
+    ARRAY(const char *) beyond_share;
+    ARRAY(const char *) spared; /* By PREEMPTION_REQUIREMENTS. Unless explaining, only the first. */
+    const struct limit *full_limit;
+};
+
+/* The division of one group's limit, or of the pool. */
+struct pie {
+    submitter_list *submitters; /* Those still in play, in the order of their turns. */
+    const struct group *group;  /* Whose usage may not pass `size`; NULL if there is no such cap. */
+    double size;
+
+    uint32_t spin;
+    double group_usage; /* As the spin began. */
+    double worst_priority;
+    double share_total;
+    double left;
+
+    ARRAY(struct submitter *) asked; /* Their Negotiate messages have ids from first_id on. */
+    uint64_t first_id;
+    size_t replies_awaited;
+};
+
+/* A group's part in the cycle. */
+struct team {
+    struct group *group;
+    submitter_list submitters;
+    double usage; /* As the round began. */
+    double sort_key;
+    Wire__GroupServed report;
+};
+
+/* A round allocates the pool to the groups, and then serves them all, in one pass or several. */
+struct rounds {
+    ARRAY(struct team) teams; /* In the order of groups.all. */
+    ARRAY(void *) order;
+    size_t next;
+    int64_t round;
+    double widest_gap; /* Between any group's usage and what it is due. */
+    double gap_opened; /* How much of that the passes so far have let it close. */
+    bool pass_served_anyone;
 };
 
 struct cycle {
     ARRAY(struct offer) offers; /* In the collector's order. */
-    size_t slots_left;          /* Also counts those with users, if preemption is considered. */
+    size_t slots_left;          /* Also counts busy slots that nothing could preempt. */
     double pool_weight;
+    double pool_quota; /* What groups divide: without weights, a partitionable slot is its Cpus. */
     double smallest_weight;
+    ARRAY(struct submitter) submitters;
+    struct limits limits;
 
-    struct submitter *all_submitters;
-    ARRAY(void *) submitters; /* Those still in play, in the order of their turns. */
-    size_t replies_awaited;
-    uint32_t spin;
-    double worst_priority;
-    double share_total;
-    double pie_left;
+    struct rounds rounds;
+    struct pie pie;
     struct match_list match_list;
 };
 
@@ -95,20 +180,37 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
 void snapshot_free(struct cycle *cycle);
 double slot_weight(struct negotiator *negotiator, const struct ad *slot);
 
-/* ---- pie.c: each returns whether the cycle goes on, waiting for a schedd ---- */
+/* ---- rounds.c and pie.c: each bool is whether it now waits for a schedd ---- */
 
-bool pie_begin(struct negotiator *negotiator);
-/* Takes a schedd's Requests, or a Negotiate that came back undelivered. */
+bool rounds_begin(struct negotiator *negotiator);
+/* Once a pie has ended. */
+bool rounds_continue(struct negotiator *negotiator);
+void rounds_free(struct rounds *rounds);
+
+/* `group` may be NULL. */
+bool pie_begin(struct negotiator *negotiator, submitter_list *submitters, const struct group *group,
+               double size);
+/* Takes a schedd's Requests, a Negotiate that came back, or the alarm to give up on the rest. */
 bool pie_receive(struct negotiator *negotiator, const struct node_input *input);
+/* Notes why these get no turn, unless they already have a reason. */
+void pie_pass_over(const submitter_list *submitters, Wire__TurnMissed__Reason reason);
 
 /* ---- turn.c ---- */
 
 struct turn {
     struct submitter *submitter;
+    double share;
     double limit;      /* Its share, less what it holds, but no more than the pie left. */
-    double idle_limit; /* The same without the cap: what each slot is tested against. */
+    double idle_limit; /* For idle slots: not capped by the pie left, but by its group's room. */
     double used;
+    double used_idle;
 };
+
+/* Past its limit, a submitter can still have slots whose RANK prefers its jobs. */
+static inline bool turn_is_rank_only(const struct turn *turn)
+{
+    return turn->used >= turn->limit;
+}
 
 /* Returns whether the submitter stays for another spin. */
 bool turn_take(struct negotiator *negotiator, struct turn *turn);
@@ -122,3 +224,54 @@ struct candidate *match_list_next(struct negotiator *negotiator, const struct tu
  * the job's part of it. */
 void match_list_take(struct negotiator *negotiator, struct candidate *candidate,
                      const struct ad *job);
+void match_list_free(struct match_list *list);
+
+/* ---- candidates.c ---- */
+
+/* Adds to the match list each offer that the job could have, and notes what keeps others out. */
+void candidates_gather(struct negotiator *negotiator, const struct turn *turn,
+                       const struct ad *job);
+/* Fills in the cost. False if the slot and the job do not match. */
+bool candidate_fits(struct negotiator *negotiator, struct candidate *candidate,
+                    const struct ad *job);
+void candidate_rank(struct negotiator *negotiator, struct candidate *candidate,
+                    const struct ad *job);
+void candidate_free(struct candidate *candidate);
+/* Whether the job's concurrency limits have room on `slot`, or on any slot if that is NULL. */
+bool limits_permit(struct negotiator *negotiator, const struct ad *job, const struct ad *slot);
+/* What a consumption policy leaves of the slot. NULL if the job does not match it. */
+const struct ad *slot_after_consumption(struct evaluator *evaluator, const struct ad *slot,
+                                        const struct ad *job);
+
+/* The only rounding of a share: a turn's first match may overshoot it, and later ones must fit. */
+static inline bool share_permits(double used, double limit, double cost)
+{
+    return used + cost <= limit || (used <= 0 && limit > 0);
+}
+
+/* ---- preemption.c ---- */
+
+/* Fills in who uses a claimed slot. False if no job at all could preempt it. */
+bool preemption_prepare(struct negotiator *negotiator, struct offer *offer);
+/* Gives each partitionable slot its children, once all the offers are made. */
+void preemption_link_children(struct cycle *cycle);
+/* Puts the user's priority and present usage into the offer's ad. */
+void preemption_show_standing(struct offer *offer);
+/* Whether PREEMPTION_REQUIREMENTS lets the job have the busy slot. */
+bool preemption_is_permitted(struct negotiator *negotiator, struct offer *offer,
+                             const struct ad *job);
+/* The rule by which the job could take the busy slot, if they match; NO_PREEMPTION if none.
+ * Sets `spared` if PREEMPTION_REQUIREMENTS is what forbids it. */
+preemption_rule preemption_judge(struct negotiator *negotiator, const struct turn *turn,
+                                 struct offer *offer, const struct ad *job, bool *spared);
+/* Tries to make the job fit a partitionable slot by preempting its children. */
+bool preemption_join(struct negotiator *negotiator, const struct turn *turn,
+                     struct candidate *candidate, const struct ad *job);
+
+/* ---- match.c ---- */
+
+/* Tells the schedd, makes the record, and charges the submitter. */
+void match_make(struct negotiator *negotiator, struct turn *turn, const Wire__Request *request,
+                const struct candidate *candidate, const struct ad *job);
+void tell_schedd(struct negotiator *negotiator, const struct submitter *submitter,
+                 struct mail mail);

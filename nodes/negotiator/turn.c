@@ -10,24 +10,29 @@ struct progress {
     bool held_back_by_limit;
 };
 
-static void tell_schedd(struct negotiator *negotiator, const struct submitter *submitter,
-                        struct mail mail)
+static const char *negotiating_group(const struct negotiator *negotiator)
 {
-    node_post(
-        &negotiator->node,
-        (struct route){.to = {submitter->schedd, DAEMON_SCHEDD}, .connection = CONNECTION_KEPT},
-        mail);
+    const struct group *group = negotiator->cycle.pie.group;
+    return (group ? group : groups_root(&negotiator->accountant.groups))->name;
 }
 
-static const struct ad *with_submitter_standing(const struct ad *job,
+static const struct ad *with_submitter_standing(const struct negotiator *negotiator,
+                                                const struct ad *job,
                                                 const struct customer *customer)
 {
+    const struct groups *groups = &negotiator->accountant.groups;
     struct ad *request = ad_create(job);
     ad_set(request, NAME("SubmitterUserPrio"), REAL_VALUE(effective_priority(customer)));
     ad_set(request, NAME("SubmittorPrio"), REAL_VALUE(effective_priority(customer)));
     ad_set(request, NAME("SubmitterUserResourcesInUse"), REAL_VALUE(customer->weight_held));
-    ad_set(request, NAME("SubmitterNegotiatingGroup"), STRING_VALUE("<none>"));
-    ad_set(request, NAME("SubmitterAutoregroup"), BOOLEAN_VALUE(false));
+    ad_set(request, NAME("SubmitterNegotiatingGroup"), STRING_VALUE(negotiating_group(negotiator)));
+    ad_set(request, NAME("SubmitterAutoregroup"),
+           BOOLEAN_VALUE(groups->any_autoregroup && !negotiator->cycle.pie.group));
+    if (groups_are_configured(groups)) {
+        ad_set(request, NAME("SubmitterGroup"), STRING_VALUE(customer->group->name));
+        ad_set(request, NAME("SubmitterGroupResourcesInUse"), REAL_VALUE(customer->group->usage));
+        ad_set(request, NAME("SubmitterGroupQuota"), REAL_VALUE(customer->group->quota));
+    }
     return request;
 }
 
@@ -53,77 +58,56 @@ static int64_t jobs_served(struct negotiator *negotiator, const struct ad *job,
     return fitting < 1 ? 1 : fitting;
 }
 
-static void send_match(struct negotiator *negotiator, const struct submitter *submitter,
-                       const Wire__Request *request, const struct candidate *candidate)
+static Wire__RequestRejected__Reason reason_for_rejection(const struct cycle *cycle, bool rank_only)
 {
-    const struct offer *offer = candidate->offer;
-    node_spend(&negotiator->node, COST_MATCH);
-    node_record(
-        &negotiator->node,
-        PLAIN_MAIL(&(Wire__SlotMatched){
-            WIRE_TYPE(slot_matched), .cycle = negotiator->cycle_number, .schedd = submitter->schedd,
-            .cluster = request->cluster, .proc = request->proc, .slot = offer->listing->key,
-            .claim = offer->listing->claims[offer->claims_spent],
-            .pre_job_rank = candidate->keys[KEY_PRE_JOB_RANK], .rank = candidate->keys[KEY_RANK],
-            .post_job_rank = candidate->keys[KEY_POST_JOB_RANK]}));
-    Wire__Match match = {WIRE_TYPE(match),
-                         .submitter = submitter->customer->name,
-                         .pool = submitter->pool,
-                         .cluster = request->cluster,
-                         .proc = request->proc,
-                         .claim = offer->listing->claims[offer->claims_spent],
-                         .cycle = negotiator->cycle_number};
-    tell_schedd(negotiator, submitter, MAIL_WITH_AD(offer->ad, &match));
-}
-
-/* A partitionable slot is billed whole until the next cycle sees what was really carved from it. */
-static void charge(struct negotiator *negotiator, struct turn *turn,
-                   const struct candidate *candidate)
-{
-    const struct offer *offer = candidate->offer;
-    const char *slot = offer->listing->key;
-    if (offer->claims_spent) {
-        slot = string_format("%s#%zu", slot, offer->claims_spent);
+    const struct match_list *list = &cycle->match_list;
+    if (list->full_limit) {
+        return WIRE__REQUEST_REJECTED__REASON__CONCURRENCY_LIMIT;
     }
-    accountant_charge(&negotiator->accountant, turn->submitter->customer, slot, candidate->cost,
-                      node_unix_time(&negotiator->node));
-    turn->used += candidate->cost;
-    negotiator->cycle.pie_left -= candidate->cost;
+    if (list->spared.count) {
+        return WIRE__REQUEST_REJECTED__REASON__PREEMPTION_REQUIREMENTS;
+    }
+    return list->beyond_share.count || (rank_only && cycle->slots_left)
+               ? WIRE__REQUEST_REJECTED__REASON__SUBMITTER_LIMIT
+               : WIRE__REQUEST_REJECTED__REASON__NO_MATCH;
 }
 
 static void reject(struct negotiator *negotiator, struct progress *progress,
-                   const Wire__Request *request, bool by_limit)
+                   const Wire__Request *request)
 {
+    const struct match_list *list = &negotiator->cycle.match_list;
+    const struct submitter *submitter = progress->turn->submitter;
+    bool rank_only = turn_is_rank_only(progress->turn);
     ARRAY_PUSH(progress->rejected_autoclusters, request->autocluster);
-    progress->held_back_by_limit |= by_limit;
-    node_record(&negotiator->node,
-                PLAIN_MAIL(&(Wire__RequestRejected){
-                    WIRE_TYPE(request_rejected), .cycle = negotiator->cycle_number,
-                    .schedd = progress->turn->submitter->schedd, .cluster = request->cluster,
-                    .proc = request->proc,
-                    .reason = by_limit ? WIRE__REQUEST_REJECTED__REASON__SUBMITTER_LIMIT
-                                       : WIRE__REQUEST_REJECTED__REASON__NO_MATCH}));
+    progress->held_back_by_limit |= list->beyond_share.count > 0;
+    Wire__RequestRejected record = {WIRE_TYPE(request_rejected),
+                                    .cycle = negotiator->cycle_number,
+                                    .schedd = submitter->schedd,
+                                    .cluster = request->cluster,
+                                    .proc = request->proc,
+                                    .reason = reason_for_rejection(&negotiator->cycle, rank_only),
+                                    .submitter = submitter->customer->name,
+                                    .rank_only = rank_only};
+    if (list->full_limit) {
+        record.limit = list->full_limit->name;
+        record.limit_used = list->full_limit->used;
+        record.limit_size = list->full_limit->size;
+    }
+    node_record(&negotiator->node, PLAIN_MAIL(&record));
 }
 
 /* Returns how many of the request's jobs were dealt with: all that are left, if it was rejected. */
 static int64_t match_once(struct negotiator *negotiator, struct progress *progress,
                           const Wire__Request *request, const struct ad *job)
 {
-    struct turn *turn = progress->turn;
-    if (turn->used >= turn->limit) {
-        /* Only a startd's RANK could still win the job a slot, by preempting. */
-        reject(negotiator, progress, request, negotiator->cycle.slots_left > 0);
-        return request->count;
-    }
-    struct candidate *candidate = match_list_next(negotiator, turn, request, job);
+    struct candidate *candidate = match_list_next(negotiator, progress->turn, request, job);
     if (!candidate) {
-        reject(negotiator, progress, request, negotiator->cycle.match_list.beyond_share.count > 0);
+        reject(negotiator, progress, request);
         return request->count;
     }
-    send_match(negotiator, turn->submitter, request, candidate);
-    charge(negotiator, turn, candidate);
+    match_make(negotiator, progress->turn, request, candidate, job);
     match_list_take(negotiator, candidate, job);
-    return jobs_served(negotiator, job, candidate->offer->ad);
+    return jobs_served(negotiator, job, candidate_ad(candidate));
 }
 
 static bool was_rejected(const struct progress *progress, uint32_t autocluster)
@@ -140,7 +124,7 @@ static bool was_rejected(const struct progress *progress, uint32_t autocluster)
 static bool must_stop(const struct negotiator *negotiator, const struct progress *progress)
 {
     const struct policy *policy = &negotiator->policy;
-    if (policy->consider_preemption && negotiator->cycle.spin == 1) {
+    if (policy->consider_preemption && negotiator->cycle.pie.spin == 1) {
         return false;
     }
     return progress->turn->used >= progress->turn->limit ||
@@ -157,7 +141,7 @@ static bool serve_request(struct negotiator *negotiator, struct progress *progre
             return false;
         }
         const struct ad *job =
-            with_submitter_standing(first_job, progress->turn->submitter->customer);
+            with_submitter_standing(negotiator, first_job, progress->turn->submitter->customer);
         served += match_once(negotiator, progress, request, job);
         ad_release(job);
     }
@@ -172,12 +156,28 @@ static void serve_commands(struct negotiator *negotiator)
     negotiator->reschedule_unread = false;
 }
 
+static void record_turn(struct negotiator *negotiator, const struct turn *turn, double held,
+                        bool finished)
+{
+    const struct customer *customer = turn->submitter->customer;
+    node_record(&negotiator->node,
+                PLAIN_MAIL(&(Wire__TurnTaken){
+                    WIRE_TYPE(turn_taken), .cycle = negotiator->cycle_number,
+                    .schedd = turn->submitter->schedd, .submitter = customer->name,
+                    .group = negotiating_group(negotiator), .spin = negotiator->cycle.pie.spin,
+                    .real_priority = customer->real_priority,
+                    .priority = effective_priority(customer), .share = turn->share, .held = held,
+                    .limit = turn->idle_limit, .matched = turn->used, .cut_short = !finished}));
+}
+
 bool turn_take(struct negotiator *negotiator, struct turn *turn)
 {
-    const struct submitter *submitter = turn->submitter;
+    struct submitter *submitter = turn->submitter;
+    double held = submitter->customer->weight_held;
     const Wire__Requests *list = submitter->requests->body;
     size_t batch_size = (size_t)negotiator->policy.request_list_size;
     struct progress progress = {.turn = turn};
+    bool has_share = !must_stop(negotiator, &progress);
     serve_commands(negotiator);
     bool finished = true;
     for (size_t i = 0; i < list->n_requests && finished; i++) {
@@ -196,6 +196,10 @@ bool turn_take(struct negotiator *negotiator, struct turn *turn)
             .pool = submitter->pool, .rejections = (uint32_t)progress.rejected_autoclusters.count,
             .saw_every_request = finished && !must_stop(negotiator, &progress),
             .prefetched = negotiator->policy.prefetch_requests}));
+    if (has_share) {
+        submitter->had_turn = true;
+        record_turn(negotiator, turn, held, finished);
+    }
     ARRAY_FREE(progress.rejected_autoclusters);
     return turn->used >= turn->limit || progress.held_back_by_limit;
 }
