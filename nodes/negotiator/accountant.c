@@ -169,3 +169,40 @@ void accountant_end_audit(struct accountant *accountant, int64_t now)
     }
     ARRAY_FREE(released);
 }
+
+void accountant_save(const struct accountant *accountant, struct node *node)
+{
+    if (!node->keeps_files) {
+        return;
+    }
+    struct arena arena = {0};
+    size_t count = HASH_COUNT(accountant->customers);
+    Wire__AccountantFile__Customer *rows = arena_allocate(&arena, count, sizeof *rows);
+    Wire__AccountantFile file = {WIRE_TYPE(accountant_file), .last_update = accountant->last_update,
+                                 .customers = arena_allocate(&arena, count, sizeof rows)};
+    for (const struct customer *customer = accountant->customers; customer;
+         customer = customer->hh.next) {
+        *rows = (Wire__AccountantFile__Customer){
+            WIRE_TYPE(accountant_file__customer),     .name = customer->name,
+            .real_priority = customer->real_priority, .factor = customer->factor,
+            .weight_held = customer->weight_held,     .uncharged = customer->uncharged};
+        file.customers[file.n_customers++] = rows++;
+    }
+    node_replace_file(node, DISK_ACCOUNTANT, PLAIN_MAIL(&file));
+    arena_free(&arena);
+}
+
+/* All that a customer held is billed as one slot, through the downtime and until the next audit. */
+void accountant_restore(struct accountant *accountant, const Wire__AccountantFile *file)
+{
+    accountant->last_update = file->last_update;
+    for (size_t i = 0; i < file->n_customers; i++) {
+        const Wire__AccountantFile__Customer *row = file->customers[i];
+        struct customer *customer = accountant_customer(accountant, row->name);
+        customer->real_priority = row->real_priority;
+        customer->factor = row->factor;
+        customer->uncharged = row->uncharged;
+        accountant_charge(accountant, customer, string_format("slots of %s", row->name),
+                          row->weight_held, file->last_update);
+    }
+}

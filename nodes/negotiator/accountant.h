@@ -39,6 +39,10 @@ double effective_priority(const struct customer *customer);
 
 void accountant_update_priorities(struct accountant *accountant, int64_t now);
 
+void accountant_save(const struct accountant *accountant, struct node *node);
+/* For an accountant that is configured, but has no customers yet. */
+void accountant_restore(struct accountant *accountant, const Wire__AccountantFile *file);
+
 /* Bills `slot`, an interned name, to the customer from now on. */
 void accountant_charge(struct accountant *accountant, struct customer *customer, const char *slot,
                        double weight, int64_t now);

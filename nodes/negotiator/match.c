@@ -5,10 +5,11 @@
 
 void tell_schedd(struct negotiator *negotiator, const struct submitter *submitter, struct mail mail)
 {
-    node_post(
-        &negotiator->node,
-        (struct route){.to = {submitter->schedd, DAEMON_SCHEDD}, .connection = CONNECTION_KEPT},
-        mail);
+    node_post(&negotiator->node,
+              (struct route){.to = {submitter->schedd, DAEMON_SCHEDD},
+                             .connection = CONNECTION_KEPT,
+                             .timeout_us = negotiator->policy.timeout_us},
+              mail);
 }
 
 static uint64_t claim_of(const struct offer *offer)

@@ -16,14 +16,25 @@ static void configure(struct negotiator *negotiator)
     policy_read(&negotiator->policy, node->settings);
     significant_configure(&negotiator->significant, node->settings);
     accountant_configure(&negotiator->accountant, node);
-    accountant_update_priorities(&negotiator->accountant, node_unix_time(node));
     collectors_configure(collectors, node, setting_text(node->settings, "COLLECTOR_HOST"),
                          setting_text(node->settings, "COLLECTOR_HOST_FOR_NEGOTIATOR"));
     collectors->requests[WIRE__AD_KIND__SLOT_ADS] =
         (struct table_request){true, constraint_in(node->settings, "NEGOTIATOR_SLOT_CONSTRAINT")};
     collectors->requests[WIRE__AD_KIND__SUBMITTER_ADS] = (struct table_request){
         true, constraint_in(node->settings, "NEGOTIATOR_SUBMITTER_CONSTRAINT")};
+}
+
+static void update_priorities(struct negotiator *negotiator)
+{
+    accountant_update_priorities(&negotiator->accountant, node_unix_time(&negotiator->node));
+    accountant_save(&negotiator->accountant, &negotiator->node);
+}
+
+static void reconfigure(struct negotiator *negotiator)
+{
     negotiator->reconfig_pending = false;
+    configure(negotiator);
+    update_priorities(negotiator);
 }
 
 /* Schedds find the negotiator by this ad, to ask it for a cycle. */
@@ -82,13 +93,14 @@ static void end_cycle(struct negotiator *negotiator, bool completed)
     snapshot_free(&negotiator->cycle);
     negotiator->in_cycle = false;
     if (completed) {
+        accountant_save(&negotiator->accountant, &negotiator->node);
         negotiator->last_start_us = negotiator->cycle_start_us;
         negotiator->last_end_us = end_us;
         next_us = vtime_later(next_us, end_us + policy->cycle_delay_us);
     }
     node_set_timer(&negotiator->node, TIMER_CYCLE, next_us);
     if (negotiator->reconfig_pending) {
-        configure(negotiator);
+        reconfigure(negotiator);
     }
     if (negotiator->reschedule_unread) {
         negotiator->reschedule_unread = false;
@@ -155,11 +167,20 @@ static void on_schedd_reply(struct node *node, const struct node_input *input)
     }
 }
 
+static void on_accountant_file(struct node *node, const struct node_input *input)
+{
+    accountant_restore(&((struct negotiator *)node)->accountant, input->mail->body);
+}
+
 static void on_boot(struct node *node, const struct node_input *input)
 {
     struct negotiator *negotiator = (struct negotiator *)node;
     const struct policy *policy = &negotiator->policy;
     configure(negotiator);
+    node_replay_file(node, input,
+                     (const struct mail_handler[]){
+                         {&wire__accountant_file__descriptor, on_accountant_file}, {0}});
+    update_priorities(negotiator);
     vtime_us period_us = vtime_later(
         policy->interval_us, vtime_later(policy->cycle_delay_us, policy->shortest_interval_us));
     vtime_us first_us = node_first_due(node, period_us);
@@ -175,7 +196,7 @@ static void on_reconfig(struct node *node, const struct node_input *input)
     struct negotiator *negotiator = (struct negotiator *)node;
     negotiator->reconfig_pending = true;
     if (!negotiator->in_cycle) {
-        configure(negotiator);
+        reconfigure(negotiator);
     }
 }
 

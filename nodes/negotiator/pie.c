@@ -107,7 +107,8 @@ static void ask_for_requests(struct negotiator *negotiator, struct submitter *su
     node_post(&negotiator->node,
               (struct route){.to = {submitter->schedd, DAEMON_SCHEDD},
                              .connection = CONNECTION_KEPT,
-                             .report_failure = true},
+                             .report_failure = true,
+                             .timeout_us = negotiator->policy.timeout_us},
               PLAIN_MAIL(&(Wire__Negotiate){
                   WIRE_TYPE(negotiate), .id = id, .submitter = submitter->customer->name,
                   .pool = submitter->pool,

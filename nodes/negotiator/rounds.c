@@ -110,8 +110,7 @@ static void open_round(struct negotiator *negotiator)
     open_pass(negotiator);
 }
 
-/* A group that fell short of its allocation asks for no more than it has. Returns whether any did.
- */
+/* A group that fell short of its allocation now asks only for what it has. True if any did. */
 static bool close_round(struct rounds *rounds)
 {
     bool any_short = false;

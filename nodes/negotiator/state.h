@@ -20,8 +20,7 @@ enum {
 /* A slot that could be given to someone in this cycle. */
 struct offer {
     const struct listing *listing;
-    /* Retained. It shrinks as a consumption policy divides the slot, and shows a user's standing.
-     */
+    /* Retained. It shrinks under a consumption policy, and shows its user's standing. */
     const struct ad *ad;
     double weight;
     size_t matches;
