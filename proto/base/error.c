@@ -1,6 +1,13 @@
 #include "proto/base/error.h"
 
+#include "proto/base/hash.h"
+
 #include <stdio.h>
+
+struct given_warning {
+    UT_hash_handle hh;
+    char key[];
+};
 
 PRINTF_LIKE(3, 0)
 static void set_message(struct error *error, struct location where, const char *format,
@@ -76,14 +83,18 @@ void warnings_add(struct warnings *warnings, const struct error *warning)
     if (!warnings) {
         return;
     }
-    ARRAY_EACH (earlier, warnings->list) {
-        if (earlier->where.file == warning->where.file &&
-            earlier->where.line == warning->where.line &&
-            strcmp(earlier->message, warning->message) == 0) {
-            return;
-        }
+    struct text key = {0};
+    text_format(&key, "%s\n%d\n%s", warning->where.file ? warning->where.file : "",
+                warning->where.line, warning->message);
+    struct given_warning *given = NULL;
+    HASH_FIND(hh, warnings->given, key.bytes, key.length, given);
+    if (!given) {
+        given = memory_allocate(1, sizeof *given + key.length);
+        memcpy(given->key, key.bytes, key.length);
+        HASH_ADD_KEYPTR(hh, warnings->given, given->key, key.length, given);
+        ARRAY_PUSH(warnings->list, *warning);
     }
-    ARRAY_PUSH(warnings->list, *warning);
+    text_free(&key);
 }
 
 void warnings_format(struct warnings *warnings, struct location where, const char *format, ...)
@@ -99,4 +110,5 @@ void warnings_format(struct warnings *warnings, struct location where, const cha
 void warnings_free(struct warnings *warnings)
 {
     ARRAY_FREE(warnings->list);
+    HASH_DESTROY(warnings->given, free);
 }

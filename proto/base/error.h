@@ -40,6 +40,7 @@ void error_format(const struct error *error, const char *severity, struct text *
 /* Things that a user should know but that do not stop the work. */
 struct warnings {
     ARRAY(struct error) list;
+    struct given_warning *given; /* To find a repeat at once. */
 };
 
 /* Drops a repeat of an earlier warning. `warnings` may be NULL, to ignore them. */

@@ -1,4 +1,4 @@
-/* The value of each kind of term. Each is out of line, which leaves evaluate_term a mere jump. */
+/* The value of each kind of term. Each is out of line, which leaves term_value a mere jump. */
 #include "proto/classad/builtin.h"
 #include "proto/classad/layer.h"
 #include "proto/classad/scope.h"
@@ -52,10 +52,13 @@ OUT_OF_LINE static struct value evaluate_selection(struct evaluator *evaluator,
 
 static inline struct value evaluate_operand(struct evaluator *evaluator, const struct term *term)
 {
+    if (evaluator->witness) {
+        return witness_term(evaluator, term);
+    }
     if (term->kind == TERM_SELECTION) {
         return evaluate_selection(evaluator, term);
     }
-    return term->kind == TERM_LITERAL ? term->literal : evaluate_term(evaluator, term);
+    return term->kind == TERM_LITERAL ? term->literal : term_value(evaluator, term);
 }
 
 OUT_OF_LINE static struct value evaluate_logic(struct evaluator *evaluator,
@@ -169,7 +172,7 @@ OUT_OF_LINE static struct value make_ad(struct evaluator *evaluator, const struc
     return evaluator_ad(evaluator, (struct nested_ad){.record = term, .parent = evaluator->home});
 }
 
-struct value evaluate_term(struct evaluator *evaluator, const struct term *term)
+struct value term_value(struct evaluator *evaluator, const struct term *term)
 {
     term = term_unwrapped(term);
     switch ((enum term_kind)term->kind) {

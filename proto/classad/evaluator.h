@@ -22,6 +22,7 @@ struct evaluator {
     struct arena scratch;
     bool scratch_is_used;
     struct pattern_cache *patterns;
+    struct witness *witness; /* Only while an evaluation is being explained. */
 };
 
 /* The home of a list that belongs to no ad. No name is defined there. */
@@ -35,8 +36,16 @@ static inline const struct nested_ad *attribute_home(const struct term *root,
     return root->is_pooled ? &no_home : owner;
 }
 
+struct value term_value(struct evaluator *evaluator, const struct term *term);
+/* Likewise, and tells the evaluator's witness. */
+struct value witness_term(struct evaluator *evaluator, const struct term *term);
+
 /* Evaluates a part of the term in hand. */
-struct value evaluate_term(struct evaluator *evaluator, const struct term *term);
+static inline struct value evaluate_term(struct evaluator *evaluator, const struct term *term)
+{
+    return evaluator->witness ? witness_term(evaluator, term) : term_value(evaluator, term);
+}
+
 /* Evaluates any other term, within the limits on depth and work. */
 struct value evaluate_within(struct evaluator *evaluator, const struct term *term,
                              const struct nested_ad *current, const struct nested_ad *home);

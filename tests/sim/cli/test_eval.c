@@ -135,10 +135,66 @@ static void warns_of_what_htcondor_passes_over_in_silence(void **state)
     }
 }
 
+static void explain_follows_references_and_marks_what_was_skipped(void **state)
+{
+    (void)state;
+    const char *job = scratch_write("job.ad", "RequestCpus = 4\nFits = Cpus >= RequestCpus\n");
+    const char *slot = scratch_write("slot.ad", "Cpus = 2\nStart = TARGET.Owner ?: true\n");
+    assert_string_equal(FLOCKSIM("eval", "--my", job, "--target", slot, "--explain",
+                                 "TARGET.Start && (Fits) && Memory > 1")
+                            .output,
+                        "false\n"
+                        "\n"
+                        "false      TARGET.Start && (Fits) && Memory > 1\n"
+                        "true       |- TARGET.Start  [in TARGET]\n"
+                        "true       |  `- TARGET.Owner ?: true\n"
+                        "undefined  |     |- TARGET.Owner  [not found]\n"
+                        "true       |     `- true\n"
+                        "false      |- Fits  [in MY]\n"
+                        "false      |  `- Cpus >= RequestCpus\n"
+                        "2          |     |- Cpus  [in TARGET]\n"
+                        "4          |     `- RequestCpus  [in MY]\n"
+                        "(skipped)  `- Memory > 1\n");
+}
+
+static json_t *part_of(json_t *explanation, size_t index)
+{
+    return json_array_get(json_object_get(explanation, "parts"), index);
+}
+
+static json_int_t integer_in(json_t *explanation)
+{
+    return json_integer_value(json_object_get(explanation, "value"));
+}
+
+static void explained_values_are_those_of_the_one_evaluation(void **state)
+{
+    (void)state;
+    json_t *answer = outcome_json(FLOCKSIM(
+        "eval", "--explain", "--json", "ifThenElse(false, 1, random(1000000) + random(1000000))"));
+    json_t *call = json_object_get(answer, "explanation");
+    assert_true(json_is_true(json_object_get(part_of(call, 1), "skipped")));
+    json_t *sum = part_of(call, 2);
+    assert_int_equal(integer_in(part_of(sum, 0)) + integer_in(part_of(sum, 1)), integer_in(answer));
+    assert_int_equal(integer_in(sum), integer_in(answer));
+}
+
+static void an_endless_explanation_is_cut_short(void **state)
+{
+    (void)state;
+    struct outcome outcome = FLOCKSIM("eval", "--explain", "[a = a + a].a");
+    assert_status(outcome, 0);
+    assert_contains(outcome.output, "[more parts are not shown]");
+    assert_contains(outcome.errors, "in a circle");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_the_value_as_htcondor_does),
+        cmocka_unit_test(explain_follows_references_and_marks_what_was_skipped),
+        cmocka_unit_test(explained_values_are_those_of_the_one_evaluation),
+        cmocka_unit_test(an_endless_explanation_is_cut_short),
         cmocka_unit_test(json_gives_each_type_its_form),
         cmocka_unit_test(a_sample_of_the_reference_agrees),
         cmocka_unit_test(reads_an_ad_as_people_save_it),
