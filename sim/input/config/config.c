@@ -59,6 +59,16 @@ void config_set_subsystem(struct config *config, const char *subsystem)
     config->first.subsystem = string_intern(subsystem);
 }
 
+void config_set_inspector(struct config *config, const struct inspector *inspector)
+{
+    config->inspector = inspector;
+}
+
+const struct inspector *config_inspector(const struct config *config)
+{
+    return config->inspector;
+}
+
 bool config_take_step(struct config *config, struct step step, struct error *error)
 {
     forget_other_views(config);
@@ -173,6 +183,15 @@ const char *config_raw_value(const struct config *config, const char *subsystem,
     struct error left_to_config_value;
     config_focus(config, subsystem, &lens, &left_to_config_value);
     return macro_lookup(&lens.scope, knob);
+}
+
+void config_visit(const struct config *config, const char *subsystem,
+                  void (*visit)(void *context, const struct macro_scope *scope), void *context)
+{
+    struct lens lens;
+    struct error left_to_config_value;
+    config_focus(config, subsystem, &lens, &left_to_config_value);
+    visit(context, &lens.scope);
 }
 
 struct origin config_origin(const struct config *config, const char *subsystem, const char *knob)

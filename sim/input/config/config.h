@@ -3,8 +3,7 @@
 
 #include "nodes/knob/daemon.h"
 #include "proto/classad/ad.h"
-#include "sim/input/file/source.h"
-#include "sim/input/macro/expand.h"
+#include "sim/input/config/inspector.h"
 
 struct config;
 
@@ -19,6 +18,11 @@ void config_destroy(struct config *config);
  * Mistakes are reported at once as `subsystem` would meet them ("TOOL" unless this is called), and
  * for any other when its values are asked for. Call this before anything is read. */
 void config_set_subsystem(struct config *config, const char *subsystem);
+
+/* Likewise before anything is read. The inspector may be NULL, and must outlive the configuration.
+ */
+void config_set_inspector(struct config *config, const struct inspector *inspector);
+const struct inspector *config_inspector(const struct config *config);
 
 /* Sets what HTCondor would detect, such as FULL_HOSTNAME, OPSYS or DETECTED_MEMORY. */
 void config_set_fact(struct config *config, const char *knob, const char *value);
@@ -52,6 +56,10 @@ bool config_value(const struct config *config, const char *subsystem, const char
 struct origin config_origin(const struct config *config, const char *subsystem, const char *knob);
 /* The value before expansion, which lasts until the configuration changes; NULL if unset. */
 const char *config_raw_value(const struct config *config, const char *subsystem, const char *knob);
+
+/* Lends `visit` all the macros as `subsystem` looks them up. */
+void config_visit(const struct config *config, const char *subsystem,
+                  void (*visit)(void *context, const struct macro_scope *scope), void *context);
 
 /* What `daemon` sees, as a new ad of strings for nodes/knob/settings.h: every knob that was set,
  * and every default that it reads and that depends on one, expanded. Refuses a value that the

@@ -147,9 +147,8 @@ static void warn_if_unmodelled(struct gathering *gathering, const struct name *n
                     macro->template ? " of template " : "", macro->template ? macro->template : "");
 }
 
-/* Takes a knob that the daemon reads. */
-static bool gather_knob(struct gathering *gathering, const struct name *name,
-                        const struct knob *knob)
+static bool gather_value(struct gathering *gathering, const struct name *name,
+                         const struct knob *knob)
 {
     struct text *value = &gathering->value;
     text_truncate(value, 0);
@@ -174,6 +173,22 @@ static bool gather_knob(struct gathering *gathering, const struct name *name,
     }
     ad_set(gathering->settings, name, STRING_VALUE(text));
     warn_if_unmodelled(gathering, name, knob);
+    return true;
+}
+
+/* Takes a knob that the daemon reads. */
+static bool gather_knob(struct gathering *gathering, const struct name *name,
+                        const struct knob *knob)
+{
+    const struct inspector *inspector = gathering->lens.config->inspector;
+    bool fine = gather_value(gathering, name, knob);
+    if (fine || !inspector) {
+        return fine;
+    }
+    inspector->refused(inspector->context, gathering->error);
+    bool has_default = expand_default(gathering, name, knob, &gathering->value);
+    ad_set(gathering->settings, name,
+           STRING_VALUE(has_default ? text_string(&gathering->value) : ""));
     return true;
 }
 

@@ -56,10 +56,13 @@ bool view_take_step(const struct config *config, struct view *view, const struct
     }
     struct view_reading reading;
     begin_reading(&reading, config, view, error);
-    reading.lens.scope.uses = *divided ? NULL : &reading.uses;
+    reading.lens.scope.uses = *divided && !config->inspector ? NULL : &reading.uses;
     bool fine = step->kind == STEP_LOCAL ? read_local_sources(&reading)
                                          : statements_read(&reading.reader, &step->source, error);
     *divided = *divided || depended_on_reader(&reading);
+    for (size_t index = 0; config->inspector && index < reading.uses.names.count; index++) {
+        config->inspector->looked_up(config->inspector->context, reading.uses.names.items[index]);
+    }
     ARRAY_FREE(reading.uses.names);
     return fine;
 }

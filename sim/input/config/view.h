@@ -32,6 +32,7 @@ struct config {
     const struct environment *environment;
     uint64_t seed;
     struct warnings *warnings;
+    const struct inspector *inspector;
     ARRAY(struct step) steps;
     struct view first; /* Kept up to date step by step. It serves every subsystem unless... */
     bool divided;      /* ...what was read depends on who reads it. */

@@ -66,6 +66,9 @@ void macro_table_copy(struct macro_table *copy, const struct macro_table *table)
         copy->slots = memory_allocate(table->slot_count, sizeof *copy->slots);
         memcpy(copy->slots, table->slots, table->slot_count * sizeof *copy->slots);
     }
+    ARRAY_EACH (where, table->replaced) {
+        ARRAY_PUSH(copy->replaced, *where);
+    }
     ARRAY_EACH (macro, table->macros) {
         ARRAY_PUSH(copy->macros, *macro);
         ARRAY_LAST(copy->macros).value = memory_copy_string(macro->value);
@@ -78,6 +81,7 @@ void macro_table_free(struct macro_table *table)
         free(macro->value);
     }
     ARRAY_FREE(table->macros);
+    ARRAY_FREE(table->replaced);
     free(table->slots);
     *table = (struct macro_table){0};
 }

@@ -15,8 +15,9 @@ struct macro {
 
 /* A zeroed table is empty and ready for use. */
 struct macro_table {
-    ARRAY(struct macro) macros; /* In the order in which they were first set. */
-    uint32_t *slots;            /* Open addressing by name: positions in `macros`, from 1. */
+    ARRAY(struct macro) macros;      /* In the order in which they were first set. */
+    ARRAY(struct location) replaced; /* Of the statements that a later one has overridden. */
+    uint32_t *slots;                 /* Open addressing by name: positions in `macros`, from 1. */
     size_t slot_count;
     bool has_prefixes; /* Some name has a dot in it. */
 };

@@ -91,6 +91,10 @@ bool reading_store(struct reading *reading, const char *name, const char *value,
     bool fine = macro_expand_self(reader->scope, name, value, where, &expanded, reading->error);
     if (fine) {
         const char *stored = as_default_spells_it(reader->scope, name, text_string(&expanded));
+        const struct macro *earlier = macro_find(reader->table, name);
+        if (earlier && !earlier->detected) {
+            ARRAY_PUSH(reader->table->replaced, earlier->where);
+        }
         struct macro *macro = macro_set(reader->table, name, stored, where);
         macro->template = reading->template;
         macro->verbatim = on_one_line && !reading->template && strcmp(stored, value) == 0;

@@ -7,11 +7,12 @@
 
 /* What the command line changes. Each list holds the flags' values as they were typed. */
 struct scenario_overrides {
-    const char *seed;   /* NULL if not given. */
-    const char *until;  /* Likewise. */
-    word_list knobs;    /* --set [HOST_OR_REALM:]KNOB=VALUE */
-    word_list commands; /* --set-job COMMAND=VALUE */
-    word_list events;   /* --event '10m crash HOST' */
+    const char *seed;                  /* NULL if not given. */
+    const char *until;                 /* Likewise. */
+    word_list knobs;                   /* --set [HOST_OR_REALM:]KNOB=VALUE */
+    word_list commands;                /* --set-job COMMAND=VALUE */
+    word_list events;                  /* --event '10m crash HOST' */
+    const struct inspector *inspector; /* For `check`; otherwise NULL. */
 };
 
 /* A host's configuration at one moment. */

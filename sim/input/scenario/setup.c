@@ -146,6 +146,7 @@ static bool set_up_host(struct loader *loader, size_t index, const struct layer 
     struct config *config = config_create(
         &scenario->environment, random_derive(scenario->seed, host->name, 0), &scenario->warnings);
     host->setup.config = config;
+    config_set_inspector(config, loader->overrides->inspector);
     set_facts(config, host);
     bool read = apply_layer(loader, top, config) &&
                 apply_layer(loader, &loader->realm_layers.items[host->realm], config) &&

@@ -99,6 +99,11 @@ static void queue_item(struct submitter *submitter, const struct queue *queue, s
                    "a blank line among the items queues the item before it again");
     }
     description_set_counter(description, COUNTER_ROW, row);
+    const struct inspector *inspector = config_inspector(submitter->request->config);
+    if (inspector && (int64_t)row == queue_rows(queue).start) {
+        inspector->queueing(inspector->context, submitter->request->description,
+                            &description->scope);
+    }
     for (int64_t step = 0; step < queue->count; step++) {
         description_set_counter(description, COUNTER_STEP, (size_t)step);
         if (!cluster_add_job(&submitter->cluster)) {
