@@ -25,8 +25,36 @@ static enum exit_status explain_run(const struct arguments *arguments)
     return done ? EXIT_DONE : report_error(&error);
 }
 
+static enum exit_status explain_job(const struct arguments *arguments)
+{
+    struct story story = {0};
+    struct error error;
+    struct scenario *scenario = load_given_scenario(arguments, &error);
+    bool done = scenario && story_tell(&story, scenario, arguments->operands.items[1],
+                                       flag_value(arguments, "not"), &error);
+    if (story.inquiry.trial.scenario) {
+        report_warnings(&story.inquiry.trial.scenario->warnings);
+    }
+    if (done && flag_given(arguments, "json")) {
+        print_json(story_json(&story));
+    } else if (done) {
+        story_print(&story, stdout);
+    }
+    story_free(&story);
+    return done ? EXIT_DONE : report_error(&error);
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
+    if (arguments->operands.count > 1) {
+        return explain_job(arguments);
+    }
+    if (flag_given(arguments, "not")) {
+        struct error error;
+        error_set(&error, NOWHERE, "--not needs a job");
+        error_set_remedy(&error, "For example: flocksim why SCENARIO 1.0 --not HOST");
+        return report_error(&error);
+    }
     return explain_run(arguments);
 }
 

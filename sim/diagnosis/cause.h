@@ -61,7 +61,8 @@ struct cause {
     enum cause_code code;
     size_t jobs;
     const char *summary; /* One sentence. */
-    word_list evidence;  /* Sentences. */
+    bool tilted_by_distance;
+    word_list evidence; /* Sentences. */
     setting_list settings;
     ARRAY(size_t) batches; /* Those whose jobs it displaced. */
 };

@@ -33,6 +33,8 @@ static int most_jobs_first(const void *one_cause, const void *other_cause)
 struct watches {
     struct inquiry *inquiry;
     struct busy_watch *busy;
+    struct defrag_watch *defrag;
+    struct quota_watch *quotas;
 };
 
 static void observe(void *context, const struct observation *observation)
@@ -40,8 +42,12 @@ static void observe(void *context, const struct observation *observation)
     struct watches *watches = context;
     if (!watches->busy) {
         watches->busy = busy_watch_create(watches->inquiry);
+        watches->defrag = defrag_watch_create(watches->inquiry);
+        watches->quotas = quota_watch_create();
     }
     busy_watch_observe(watches->busy, observation);
+    defrag_watch_observe(watches->defrag, observation);
+    quota_watch_observe(watches->quotas, observation);
 }
 
 bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant,
@@ -56,6 +62,9 @@ bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant
         inquiry_play(&diagnosis->inquiry, scenario, (struct observer){observe, &watches}, error);
     if (done) {
         note_waiting_jobs(diagnosis);
+        note_outages(diagnosis);
+        note_groups_below_quota(diagnosis, watches.quotas);
+        find_idle_defrag(diagnosis, watches.defrag);
         note_flat_ranks(diagnosis);
         find_evictions(diagnosis);
         find_offline_matches(diagnosis);
@@ -65,6 +74,8 @@ bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant
         ARRAY_SORT(diagnosis->causes, most_jobs_first);
     }
     busy_watch_destroy(watches.busy);
+    defrag_watch_destroy(watches.defrag);
+    quota_watch_destroy(watches.quotas);
     return done;
 }
 
@@ -91,7 +102,9 @@ static const struct cause *successor(const struct diagnosis *before, const struc
 {
     size_t displaced = before->causes.items[0].jobs;
     ARRAY_EACH (cause, after->causes) {
-        size_t earlier = jobs_of(before, cause->code);
+        /* Defrag's two causes hold up the same jobs, so the second need only remain. */
+        size_t earlier =
+            cause->code == CAUSE_DEFRAG_SMALL_MACHINES_COUNT ? 0 : jobs_of(before, cause->code);
         if (!variant->without[cause->code] && cause->jobs > earlier &&
             100 * (cause->jobs - earlier) >= LEAST_TAKEOVER_PERCENT * displaced) {
             return cause;

@@ -35,6 +35,24 @@ void busy_watch_destroy(struct busy_watch *watch);
 void find_evictions(struct diagnosis *diagnosis);
 void find_offline_matches(struct diagnosis *diagnosis);
 
+/* ---- defrag.c ---- */
+
+struct defrag_watch *defrag_watch_create(struct inquiry *inquiry);
+void defrag_watch_observe(struct defrag_watch *watch, const struct observation *observation);
+void find_idle_defrag(struct diagnosis *diagnosis, const struct defrag_watch *watch);
+void defrag_watch_destroy(struct defrag_watch *watch);
+
+/* ---- quotas.c ---- */
+
+struct quota_watch *quota_watch_create(void);
+void quota_watch_observe(struct quota_watch *watch, const struct observation *observation);
+void note_groups_below_quota(struct diagnosis *diagnosis, const struct quota_watch *watch);
+void quota_watch_destroy(struct quota_watch *watch);
+
+/* ---- outages.c ---- */
+
+void note_outages(struct diagnosis *diagnosis);
+
 /* ---- notes.c ---- */
 
 #define NOTE_FLAT_RANK "flat-rank"

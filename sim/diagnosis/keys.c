@@ -55,14 +55,19 @@ static void find_term(struct inquiry *inquiry, const struct sorting *sorting,
     expression_release(expression);
 }
 
+enum sort_key deciding_key(const struct sorted_slot *one, const struct sorted_slot *other)
+{
+    enum sort_key key = 0;
+    while (key < SORT_KEY_COUNT && one->keys[key] == other->keys[key]) {
+        key++;
+    }
+    return key;
+}
+
 struct decision decision_between(struct inquiry *inquiry, const struct sorting *sorting,
                                  const struct sorted_slot *winner, const struct sorted_slot *loser)
 {
-    struct decision decision = {0};
-    while (decision.key < SORT_KEY_COUNT &&
-           winner->keys[decision.key] == loser->keys[decision.key]) {
-        decision.key++;
-    }
+    struct decision decision = {.key = deciding_key(winner, loser)};
     if (decision.key < SORT_KEY_COUNT && sorting->request) {
         find_term(inquiry, sorting, winner, loser, &decision);
     }

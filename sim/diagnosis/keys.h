@@ -12,6 +12,8 @@ struct decision {
     double loser_term;
 };
 
+/* The first on which they differ; SORT_KEY_COUNT if there is none. */
+enum sort_key deciding_key(const struct sorted_slot *one, const struct sorted_slot *other);
 struct decision decision_between(struct inquiry *inquiry, const struct sorting *sorting,
                                  const struct sorted_slot *winner, const struct sorted_slot *loser);
 /* One sentence. Interned. */

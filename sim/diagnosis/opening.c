@@ -48,6 +48,10 @@ static const char *symptom(const struct diagnosis *diagnosis, const struct total
 
 static const char *what_follows(const struct diagnosis *diagnosis)
 {
+    if (diagnosis->causes.items[0].tilted_by_distance) {
+        return " Machines near the submit host answer sooner than those across the link, so no "
+               "Rank can draw the jobs over.";
+    }
     if (diagnosis->stack.count) {
         return string_format(
             " That is not the only obstacle: once it is removed, another (%s) takes its place.",

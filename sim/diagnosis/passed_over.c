@@ -46,7 +46,9 @@ static void count_start(struct diagnosis *diagnosis, struct tally *tallies, size
     tally->nearer += latency_between(scenario, result->schedd, run->host) <
                      latency_between(scenario, result->schedd, run->passed_over.host);
     double loss = run->passed_over.rank - run->passed_over.own_rank;
-    if (!tally->example || loss > tally->example_loss) {
+    /* Best fit packs later jobs onto whatever the first got, so there the first start tells most.
+     */
+    if (!tally->example || (loss > tally->example_loss && charge.code != CAUSE_PRE_JOB_RANK)) {
         tally->example = run;
         tally->example_job = job;
         tally->example_loss = loss;
@@ -98,17 +100,21 @@ static vtime_us nearest_used(const struct results *results, const struct cause *
     return nearest_us;
 }
 
-static const char *tilt_sentence(struct nearness with, struct nearness without)
+static void tell_tilt(struct cause *cause, struct nearness with, struct nearness without)
 {
     bool tilted = (double)with.near / (double)with.starts -
                       (double)without.near / (double)(without.starts ? without.starts : 1) >
                   LEAST_TILT;
-    return string_format(
-        "Distance %s the race: %s of these batches' starts were on the machines nearest to their "
-        "schedd, against %s in a run with no link delay.%s",
-        tilted ? "tilted" : "did not tilt", percent_text(with.near, with.starts),
-        percent_text(without.near, without.starts),
-        tilted ? " Each leftover costs three round trips, so near machines fill first." : "");
+    cause->tilted_by_distance = tilted;
+    ARRAY_PUSH(
+        cause->evidence,
+        string_format(
+            "Distance %s the race: %s of these batches' starts were on the machines nearest to "
+            "their "
+            "schedd, against %s in a run with no link delay.%s",
+            tilted ? "tilted" : "did not tilt", percent_text(with.near, with.starts),
+            percent_text(without.near, without.starts),
+            tilted ? " Each leftover costs three round trips, so near machines fill first." : ""));
 }
 
 static bool weigh_distance(struct diagnosis *diagnosis, const struct variant *variant,
@@ -128,9 +134,8 @@ static bool weigh_distance(struct diagnosis *diagnosis, const struct variant *va
     if (played) {
         const struct results *results = diagnosis->trial.results;
         vtime_us near_us = nearest_used(results, cause);
-        ARRAY_PUSH(cause->evidence,
-                   tilt_sentence(nearness_in(results, results->scenario, cause, near_us),
-                                 nearness_in(trial.results, results->scenario, cause, near_us)));
+        tell_tilt(cause, nearness_in(results, results->scenario, cause, near_us),
+                  nearness_in(trial.results, results->scenario, cause, near_us));
     }
     trial_free(&trial);
     return played;

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "sim/diagnosis/diagnosis.h"
+#include "sim/diagnosis/story.h"
 
 #include <jansson.h>
 #include <stdio.h>
 
 void diagnosis_print(const struct diagnosis *diagnosis, FILE *stream);
 json_t *diagnosis_json(const struct diagnosis *diagnosis);
+void story_print(const struct story *story, FILE *stream);
+json_t *story_json(const struct story *story);
 
 /* ---- What both are made of ---- */
 

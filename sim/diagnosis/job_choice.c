@@ -1,0 +1,117 @@
+/* The job and the machine that the command line names. */
+#include "sim/diagnosis/story.h"
+
+#include "proto/base/spelling.h"
+
+#include <ctype.h>
+
+static bool read_number(const char **text, long *number)
+{
+    char *end = NULL;
+    *number = strtol(*text, &end, 10);
+    bool read = isdigit((unsigned char)**text);
+    *text = end;
+    return read;
+}
+
+static const struct scenario_host *find_host(const struct scenario *scenario, const char *name,
+                                             enum daemon daemon, struct error *error)
+{
+    const struct scenario_host *host = scenario_find_host(scenario, name);
+    if (host && (host->daemons & DAEMON_BIT(daemon))) {
+        return host;
+    }
+    struct suggestion suggestion = {.typed = name};
+    const char *example = NULL;
+    ARRAY_EACH (other, scenario->hosts) {
+        if (other->daemons & DAEMON_BIT(daemon)) {
+            suggestion_offer(&suggestion, other->name);
+            example = example ? example : other->name;
+        }
+    }
+    if (host) {
+        error_set(error, NOWHERE, "%s has no %s", host->name, daemon_name(daemon));
+    } else {
+        error_set(error, NOWHERE, "%s has no host \"%s\"", scenario->name, name);
+    }
+    if (suggestion.best || example) {
+        error_set_remedy(error,
+                         suggestion.best ? "Did you mean %s?" : "Name one that has, such as %s.",
+                         suggestion.best ? suggestion.best : example);
+    }
+    return NULL;
+}
+
+bool machine_chosen(const struct scenario *scenario, const char *text, size_t *host,
+                    struct error *error)
+{
+    const struct scenario_host *found = find_host(
+        scenario, strchr(text, '@') ? strrchr(text, '@') + 1 : text, DAEMON_STARTD, error);
+    *host = found ? (size_t)(found - scenario->hosts.items) : NO_HOST;
+    return found != NULL;
+}
+
+static void offer_jobs(const struct scenario *scenario, struct error *error)
+{
+    word_list ranges = {0};
+    ARRAY_EACH (submission, scenario->submissions) {
+        size_t count = submission->submitted.jobs.count;
+        struct job_result first = {.schedd = scenario->batches.items[submission->batch].schedd,
+                                   .cluster = submission->cluster};
+        const char *label = job_label(scenario, &first);
+        ARRAY_PUSH(ranges, count > 1
+                               ? string_format("%s to %d.%zu", label, first.cluster, count - 1)
+                               : label);
+    }
+    error_set_remedy(error, "It has %s.", ranges.count ? list_phrase(&ranges) : "no jobs");
+    ARRAY_FREE(ranges);
+}
+
+static bool find_job(const struct scenario *scenario, const struct scenario_host *schedd,
+                     long cluster, long proc, size_t *job, struct error *error)
+{
+    word_list found = {0};
+    size_t first_job = 0;
+    ARRAY_EACH (submission, scenario->submissions) {
+        const struct scenario_host *host =
+            &scenario->hosts.items[scenario->batches.items[submission->batch].schedd];
+        if ((!schedd || schedd == host) && submission->cluster == cluster &&
+            (size_t)proc < submission->submitted.jobs.count) {
+            *job = first_job + (size_t)proc;
+            ARRAY_PUSH(found, string_format("%s#%ld.%ld", host->name, cluster, proc));
+        }
+        first_job += submission->submitted.jobs.count;
+    }
+    size_t count = found.count;
+    if (count > 1) {
+        error_set(error, NOWHERE, "%zu schedds have a job %ld.%ld", count, cluster, proc);
+        error_set_remedy(error, "Say which of %s.", list_phrase(&found));
+    } else if (!count) {
+        error_set(error, NOWHERE, "%s has no job %s%s%ld.%ld", scenario->name,
+                  schedd ? schedd->name : "", schedd ? "#" : "", cluster, proc);
+        offer_jobs(scenario, error);
+    }
+    ARRAY_FREE(found);
+    return count == 1;
+}
+
+bool job_chosen(const struct scenario *scenario, const char *text, size_t *job, struct error *error)
+{
+    const char *mark = strchr(text, '#');
+    const struct scenario_host *schedd =
+        mark ? find_host(scenario, name_intern_bytes(text, (size_t)(mark - text))->text,
+                         DAEMON_SCHEDD, error)
+             : NULL;
+    if (mark && !schedd) {
+        return false;
+    }
+    const char *id = mark ? mark + 1 : text;
+    long cluster = 0;
+    long proc = 0;
+    if (!read_number(&id, &cluster) || *id++ != '.' || !read_number(&id, &proc) || *id) {
+        error_set(error, NOWHERE, "\"%s\" is not a job's id", text);
+        error_set_remedy(error, "Write CLUSTER.PROC, such as 1.0, or SCHEDD#CLUSTER.PROC.");
+        return false;
+    }
+    return find_job(scenario, schedd, cluster, proc, job, error);
+}
