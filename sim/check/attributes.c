@@ -6,7 +6,8 @@
 
 static const char *const SIDE_NAMES[] = {[SIDE_SLOT] = "slot", [SIDE_JOB] = "job"};
 
-/* Names that people expect HTCondor to provide. No guard makes them mean anything. */
+/* Names that people expect HTCondor to provide. In a rule that is to protect a group, a
+ * guard only hides that it protects nobody. */
 static const char GROUP_GUESSES[] = "GROUP_NAME GROUP_NAMES ACCOUNTING_GROUP";
 static const char GROUP_REMEDY[] =
     "A claimed slot has AccountingGroup and RemoteGroup, a partitionable slot has "
@@ -96,7 +97,7 @@ static struct verdict judge(const struct inspection *inspection, const struct re
     const struct formula *formula = inspection->formula;
     const char *name = reference->name->text;
     if (name_fits(name, GROUP_GUESSES)) {
-        return (struct verdict){GROUP_REMEDY, true};
+        return (struct verdict){GROUP_REMEDY, name_fits(formula->name, "*PREEMPTION_* *DEFRAG_*")};
     }
     enum side opposite = reference->scope == REFERENCE_MY ? formula->target : formula->my;
     if (reference->scope != REFERENCE_BARE && opposite != SIDE_OTHER &&

@@ -97,6 +97,7 @@ static void follow(struct survey *survey, const struct macro *macro, bool matter
         const char *text = holder->value;
         const char *name = NULL;
         bool has_default = false;
+        bool is_unsure = !survey->check->scenario && strstr(text, "$ENV(");
         while ((name = next_reference(&text, &has_default))) {
             name_set_add(&survey->check->referenced, name);
             const struct macro *next = macro_definition(&survey->scope, name_intern(name));
@@ -104,7 +105,11 @@ static void follow(struct survey *survey, const struct macro *macro, bool matter
                 reach(reached, next);
             } else if (!has_default && !macro_lookup(&survey->scope, name)) {
                 note_undefined(survey, holder, name, matters);
+                is_unsure |= survey->check->lacks_files;
             }
+        }
+        if (is_unsure) {
+            name_set_add(&survey->check->unsure_lines, check_line_key(macro->where));
         }
     }
 }

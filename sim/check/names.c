@@ -151,18 +151,26 @@ static void check_readers(struct check *check, const struct assignment *assignme
     size_t line = name_set_position(&check->lines, check_line_key(assignment->where));
     if (prefix != DAEMON_COUNT && !(readers & DAEMON_BIT(prefix))) {
         check_report(check, "knob-on-wrong-daemon", assignment->where,
-                     string_format("Leave out the prefix, and set it where a %s runs.", reader),
-                     "only a %s reads %s, but the prefix keeps it for the %s", reader, name,
+                     "Leave out the prefix, and set it where that daemon runs.",
+                     "only the %s reads %s, but the prefix keeps it for the %s", reader, name,
                      daemon_name(prefix));
-    } else if (!(readers & check->line_readers.items[line - 1])) {
-        check_report(
-            check, "knob-on-wrong-daemon", assignment->where,
-            string_format(check->scenario
-                              ? "Set it on the hosts that run a %s."
-                              : "Set it where a %s runs, unless such hosts share this file.",
-                          reader),
-            "only a %s reads %s, and %s", reader, name,
-            check->scenario ? "no host that has this line runs one" : "DAEMON_LIST has none");
+        return;
+    }
+    if (readers & check->line_readers.items[line - 1]) {
+        return;
+    }
+    /* One host's files often hold the plumbing of the whole pool, so only policy is out of place.
+     */
+    bool is_policy =
+        knob->type == KNOB_EXPRESSION || name_fits(name, "NEGOTIATOR_* DEFRAG_* GROUP_*");
+    if (check->scenario) {
+        check_report(check, "knob-on-wrong-daemon", assignment->where,
+                     "Set it on the hosts that run that daemon.",
+                     "only the %s reads %s, and no host that has this line runs one", reader, name);
+    } else if (is_policy && !check->lacks_files) {
+        check_report(check, "knob-on-wrong-daemon", assignment->where,
+                     "Set it where that daemon runs, unless such hosts share this file.",
+                     "only the %s reads %s, and DAEMON_LIST has none", reader, name);
     }
 }
 

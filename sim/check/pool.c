@@ -89,9 +89,8 @@ static void report_offline_order(struct check *check, const struct site *site, c
                  site_place(site, DAEMON_NEGOTIATOR, "NEGOTIATOR_PRE_JOB_RANK", post),
                  "Append `- 1.0e10 * (Offline =?= True)` to NEGOTIATOR_PRE_JOB_RANK. In "
                  "NEGOTIATOR_POST_JOB_RANK it only breaks ties.",
-                 "NEGOTIATOR_PRE_JOB_RANK, the first sort key, puts %s, which is offline, before "
-                 "%s, which is up",
-                 sleeper, passed_over);
+                 "NEGOTIATOR_PRE_JOB_RANK, the first sort key, puts %s before %s", sleeper,
+                 passed_over);
 }
 
 bool site_serves(const struct site *site, enum daemon daemon, const struct scenario_host *machine)
@@ -132,28 +131,46 @@ static bool check_sleepers_for(struct check *check, const struct site *site,
     }
     bool found = sleeper && awake && best_asleep > worst_awake && !may_hide_sleepers;
     if (found) {
-        report_offline_order(check, site, sleeper->name, awake->name);
+        report_offline_order(check, site, string_format("%s, which is offline,", sleeper->name),
+                             string_format("%s, which is up", awake->name));
     }
     return found;
 }
 
-/* With no machines to look at, the files must at least show that the pool keeps offline ads. */
+/* With no machines to look at, the files must show both the first sort key and that machines sleep.
+ * Returns where they show the latter. */
+static struct location sign_of_sleepers(const struct check *check, const struct site *site)
+{
+    const struct ad *settings = site->setup->settings[DAEMON_NEGOTIATOR];
+    bool lists_daemons = site->daemons != EVERY_DAEMON;
+    if (check->lacks_files || setting_text(settings, "NEGOTIATOR_SLOT_CONSTRAINT") ||
+        (!lists_daemons && !name_set_has(&check->defined, "NEGOTIATOR_PRE_JOB_RANK"))) {
+        return NOWHERE;
+    }
+    const char *last_key = setting_text(settings, "NEGOTIATOR_POST_JOB_RANK");
+    ARRAY_EACH (assignment, check->assignments) {
+        const char *name = assignment->name;
+        if ((name_fits(name, "ROOSTER_* HIBERNATE") && !assignment->keeps_default) ||
+            (name_fits(name, "DAEMON_LIST") && lists_daemons &&
+             site->setup->settings[DAEMON_ROOSTER]) ||
+            (name_fits(name, "NEGOTIATOR_POST_JOB_RANK") && last_key &&
+             strcasestr(last_key, "Offline"))) {
+            return assignment->where;
+        }
+    }
+    return NOWHERE;
+}
+
 static void check_imagined_sleeper(struct check *check, const struct site *site,
                                    const struct expression *pre_job_rank)
 {
-    static const char *const SIGNS[] = {"COLLECTOR_PERSISTENT_AD_LOG", "OFFLINE_LOG",
-                                        "ROOSTER_INTERVAL", "ROOSTER_UNHIBERNATE"};
-    struct site evidence = *site;
-    for (size_t i = 0; i < COUNT_OF(SIGNS); i++) {
-        evidence.where = site_place(site, DAEMON_NEGOTIATOR, SIGNS[i], evidence.where);
-    }
+    struct site evidence = {site->setup, site->daemons, sign_of_sleepers(check, site)};
     const struct ad *small = check_imagine_machine(4);
     const struct ad *large = check_imagine_machine(8);
-    if (evidence.where.file &&
-        !setting_text(site->setup->settings[DAEMON_NEGOTIATOR], "NEGOTIATOR_SLOT_CONSTRAINT") &&
-        first_key(check, pre_job_rank, small, true, NULL) >
-            first_key(check, pre_job_rank, large, false, NULL)) {
-        report_offline_order(check, &evidence, "a small machine", "a larger one");
+    if (evidence.where.file && first_key(check, pre_job_rank, small, true, NULL) >
+                                   first_key(check, pre_job_rank, large, false, NULL)) {
+        report_offline_order(check, &evidence, "a small machine that is offline",
+                             "a larger one that is up");
     }
     ad_release(small);
     ad_release(large);

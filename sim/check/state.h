@@ -5,6 +5,8 @@
 #include "sim/check/check.h"
 #include "sim/check/vocabulary.h"
 
+#define EVERY_DAEMON (DAEMON_BIT(DAEMON_COUNT) - 1)
+
 /* One host's configuration, at time 0 or after a reconfig. */
 struct site {
     const struct host_setup *setup;
@@ -70,6 +72,7 @@ struct check {
     ARRAY(struct assignment) assignments;
     struct name_set lines;          /* Each line of configuration that some host reads... */
     ARRAY(daemon_set) line_readers; /* ...and the daemons of those hosts. */
+    struct name_set unsure_lines;   /* Their values depend on something that we lack. */
     struct name_set defined;        /* Macros, on any host. */
     struct name_set referenced;     /* By $() in another macro, or as an advertised attribute. */
     struct name_set mentioned;      /* By any word of a value, or by a condition. */
@@ -81,6 +84,15 @@ struct check {
     struct population populations[SIDE_OTHER];
     struct name_set padded_values; /* `Name=value`, for each that has blanks at either end. */
 };
+
+/* check.c */
+struct inspector check_begin(struct check *check, finding_list *findings);
+void check_refusal(void *context, const struct error *refusal);
+/* Submitting stops at a value that an undefined macro has spoilt. That is a finding with a cause,
+ * not unreadable input. Looks at the undefined macros from `first_use` on. */
+bool check_explain_failure(struct check *check, const struct error *failure, size_t first_use);
+void check_judge(struct check *check);
+void check_end(struct check *check);
 
 /* findings.c */
 

@@ -42,7 +42,7 @@ static void print_findings(const finding_list *findings)
 
 static bool check_usage(const struct arguments *arguments, struct error *error)
 {
-    static const char *const SCENARIO_FLAGS[] = {"set", "set-job", "event", "seed", "until"};
+    static const char *const SCENARIO_FLAGS[] = {"set", "set-job", "event", "seed"};
     if (arguments->operands.count) {
         return true;
     }
@@ -108,7 +108,11 @@ const struct command check_command = {
         (const struct flag[]){
             {"config", "PATH", .help = "A file or config.d folder of one host; may repeat"},
             {"submit", "FILE", .help = "A submit file; may repeat"},
-            PLAYING_FLAGS,
+            {"seed", "N", .help = "Make the scenario's random choices from this seed"},
+            {"set", "[WHERE:]KNOB=VALUE", .help = "Set a knob of the scenario"},
+            {"set-job", "COMMAND=VALUE", .help = "Set a submit command in each of its batches"},
+            {"event", "'TIME WHAT'", .help = "Add an event to it"},
+            {"json", .help = "Print the findings as JSON"},
             {0},
         },
     .run = run,
