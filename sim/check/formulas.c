@@ -60,7 +60,19 @@ static void check_padded_strings(struct check *check, const struct formula *form
 void check_formulas(struct check *check)
 {
     struct warnings warnings = {0};
+    struct name_set lines_read = {0};
     ARRAY_EACH (formula, check->formulas) {
+        if (formula->is_read) {
+            name_set_add(&lines_read, check_line_key(formula->pieces.items[0].where));
+        }
+    }
+    ARRAY_EACH (formula, check->formulas) {
+        /* A shared line is judged as it expands on the hosts that use it, if any do. */
+        if (!formula->is_read &&
+            name_set_has(&lines_read, check_line_key(formula->pieces.items[0].where))) {
+            continue;
+        }
+
         expression_warn(formula->expression, formula->pieces.items[0].where, &warnings);
         check_calls(formula, &formula->expression->root, &warnings);
         check_padded_strings(check, formula);
@@ -68,4 +80,5 @@ void check_formulas(struct check *check)
     }
     check_add_warnings(check, &warnings);
     warnings_free(&warnings);
+    name_set_free(&lines_read);
 }

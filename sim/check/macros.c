@@ -38,6 +38,7 @@ struct survey {
     struct macro_scope scope;
     enum daemon daemon;
     const struct source *description; /* NULL for a configuration. */
+    bool is_read;                     /* The value of the macro in hand decides something here. */
 };
 
 typedef ARRAY(const struct macro *) macro_list;
@@ -65,9 +66,9 @@ static struct assignment assignment_of(const struct survey *survey, const struct
     return (struct assignment){macro->name->text, macro->where, survey->description != NULL, false};
 }
 
-static void note_undefined(struct survey *survey, const struct macro *holder, const char *name,
-                           bool matters)
+static void note_undefined(struct survey *survey, const struct macro *holder, const char *name)
 {
+    bool matters = survey->is_read;
     if (!holder->template && check_first_time(survey->check, "undefined %s %s %d",
                                               check_line_key(holder->where), name, matters)) {
         ARRAY_PUSH(survey->check->undefined,
@@ -87,9 +88,8 @@ static void reach(macro_list *reached, const struct macro *macro)
     }
 }
 
-/* Lists the macro and, if its value `matters`, all those that its expansion goes through. */
-static void follow(struct survey *survey, const struct macro *macro, bool matters,
-                   macro_list *reached)
+/* Lists the macro and all those that its expansion goes through. */
+static void follow(struct survey *survey, const struct macro *macro, macro_list *reached)
 {
     ARRAY_PUSH(*reached, macro);
     for (size_t i = 0; i < reached->count; i++) {
@@ -101,10 +101,10 @@ static void follow(struct survey *survey, const struct macro *macro, bool matter
         while ((name = next_reference(&text, &has_default))) {
             name_set_add(&survey->check->referenced, name);
             const struct macro *next = macro_definition(&survey->scope, name_intern(name));
-            if (next && matters) {
+            if (next) {
                 reach(reached, next);
             } else if (!has_default && !macro_lookup(&survey->scope, name)) {
-                note_undefined(survey, holder, name, matters);
+                note_undefined(survey, holder, name);
                 is_unsure |= survey->check->lacks_files;
             }
         }
@@ -127,7 +127,8 @@ static const char *expanded(const struct survey *survey, const struct macro *mac
 
 static bool is_new_variant(struct survey *survey, const struct macro *macro, const char *text)
 {
-    const char *line = string_format("%s %s", check_line_key(macro->where), macro->name->text);
+    const char *line =
+        string_format("%s %s %d", check_line_key(macro->where), macro->name->text, survey->is_read);
     if (!check_first_time(survey->check, "formula %s %s", line, text)) {
         return false;
     }
@@ -143,12 +144,16 @@ static void add_formula(struct survey *survey, const struct macro *macro, const 
                         bool is_custom_attribute)
 {
     macro_list reached = {0};
-    follow(survey, macro, true, &reached);
+    follow(survey, macro, &reached);
     const char *text = expanded(survey, macro);
     if (!macro->template && is_new_variant(survey, macro, text) && knob_expression(text)) {
-        struct formula formula = {
-            macro->name->text, knob_expression(text), role->my,
-            role->target,      is_custom_attribute,   .description = survey->description};
+        struct formula formula = {macro->name->text,
+                                  knob_expression(text),
+                                  role->my,
+                                  role->target,
+                                  is_custom_attribute,
+                                  survey->is_read,
+                                  .description = survey->description};
         ARRAY_EACH (piece, reached) {
             ARRAY_PUSH(formula.pieces,
                        (struct piece){string_intern((*piece)->value), (*piece)->where});
@@ -168,11 +173,11 @@ static const struct role *find_role(const struct role *roles, size_t count, cons
     return NULL;
 }
 
-static void note_assignment(struct survey *survey, const struct macro *macro, bool matters)
+static void note_assignment(struct survey *survey, const struct macro *macro)
 {
     struct check *check = survey->check;
     macro_list reached = {0};
-    follow(survey, macro, matters, &reached);
+    follow(survey, macro, &reached);
     ARRAY_FREE(reached);
     if (check_first_time(check, "set %s %s", check_line_key(macro->where), macro->name->text)) {
         name_set_add_words(&check->mentioned, macro->value);
@@ -205,6 +210,7 @@ static void note_added_attributes(struct survey *survey, const struct macro *mac
             /* A name that is listed but never set is still an attribute that somebody expects. */
             name_set_add(&slots->attributes, *attribute);
             if (value && survey->daemon == DAEMON_STARTD) {
+                survey->is_read = true;
                 add_formula(survey, value, &STARTD_ROLE, true);
                 check_note_value(check, *attribute,
                                  evaluate(check->evaluator,
@@ -224,14 +230,15 @@ static void survey_knob(struct survey *survey, const struct macro *macro)
     daemon_set readers = knob && knob->readers ? knob->readers : DAEMON_BIT(DAEMON_SCHEDD);
     bool is_read = knob && (readers & DAEMON_BIT(survey->daemon)) &&
                    macro_definition(&survey->scope, name) == macro;
-    note_assignment(survey, macro, is_read && knob->type != KNOB_TEXT && knob->type != KNOB_LIMIT);
-    if (is_read) {
-        note_added_attributes(survey, macro, name->text);
-    }
-    if (is_read && knob->type == KNOB_EXPRESSION) {
+    /* A list or a path may well have an optional part. */
+    survey->is_read = is_read && knob->type != KNOB_TEXT && knob->type != KNOB_LIMIT;
+    note_assignment(survey, macro);
+    if (knob && knob->type == KNOB_EXPRESSION) {
         const struct role *role = find_role(KNOB_ROLES, COUNT_OF(KNOB_ROLES), name->text);
         bool is_policy = readers == DAEMON_BIT(DAEMON_STARTD) || knob->per_slot_type;
         add_formula(survey, macro, role ? role : is_policy ? &STARTD_ROLE : &OTHER_ROLE, false);
+    } else if (is_read) {
+        note_added_attributes(survey, macro, name->text);
     }
 }
 
@@ -286,7 +293,8 @@ void check_gather_commands(struct check *check, const struct source *description
         const char *name = macro->name->text;
         const struct role *role = find_role(COMMAND_ROLES, COUNT_OF(COMMAND_ROLES), name);
         name_set_add(&check->defined, name);
-        note_assignment(&survey, macro, false);
+        survey.is_read = role != NULL;
+        note_assignment(&survey, macro);
         if (role) {
             add_formula(&survey, macro, role,
                         name_fits(name, "MY.*") &&

@@ -21,6 +21,7 @@ struct formula {
     enum side my;
     enum side target;
     bool is_custom_attribute;
+    bool is_read;                     /* By a daemon of the host on which it expands to this. */
     const struct source *description; /* NULL for a knob. */
     /* The macros that it is made of, unexpanded, its own first. */
     ARRAY(struct piece {
