@@ -90,6 +90,10 @@ bool check_explain_failure(struct check *check, const struct error *failure, siz
                         ((use->matters && strstr(failure->message, "comes to")) ||
                          check_line_key(use->holder.where) == check_line_key(failure->where));
     }
+    ARRAY_EACH (assignment, check->assignments) {
+        is_explained |= check_line_key(assignment->where) == check_line_key(failure->where) &&
+                        check_request(check, assignment);
+    }
     if (is_explained) {
         check_report(
             check, "bad-value", failure->where,

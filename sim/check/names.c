@@ -126,6 +126,32 @@ static void check_command_spelling(struct check *check, const struct assignment 
     }
 }
 
+/* HTCondor takes any request_NAME for a wish for a resource of that name. */
+bool check_request(struct check *check, const struct assignment *assignment)
+{
+    static const char *const REQUESTS[] = {"request_cpus", "request_gpus", "request_memory",
+                                           "request_disk"};
+    const struct population *slots = &check->populations[SIDE_SLOT];
+    if (!assignment->is_command || !name_fits(assignment->name, "request_?*")) {
+        return false;
+    }
+    const char *resource = assignment->name + strlen("request_");
+    struct suggestion suggestion = {.typed = assignment->name};
+    for (size_t i = 0; i < COUNT_OF(REQUESTS); i++) {
+        suggestion_offer(&suggestion, REQUESTS[i]);
+    }
+    bool is_slip =
+        suggestion.best && suggestion.distance == 1 && !name_fits(resource, "?pus cpu gpu");
+    if (!is_slip || name_set_has(&slots->attributes, resource)) {
+        return false;
+    }
+    check_report(check, "misspelt-command", assignment->where,
+                 string_format("Did you mean %s?", suggestion.best),
+                 "%s asks for a custom resource called %s, so only a machine with one can match",
+                 assignment->name, resource);
+    return true;
+}
+
 static const char *daemons_phrase(daemon_set daemons)
 {
     const char *phrase = NULL;
@@ -199,7 +225,8 @@ void check_assignments(struct check *check)
     ARRAY_EACH (assignment, check->assignments) {
         if (!assignment->is_command) {
             check_knob(check, assignment);
-        } else if (!name_set_has(&check->mentioned, assignment->name)) {
+        } else if (!check_request(check, assignment) &&
+                   !name_set_has(&check->mentioned, assignment->name)) {
             check_command_spelling(check, assignment);
         }
     }

@@ -89,8 +89,8 @@ struct check {
 /* check.c */
 struct inspector check_begin(struct check *check, finding_list *findings);
 void check_refusal(void *context, const struct error *refusal);
-/* Submitting stops at a value that an undefined macro has spoilt. That is a finding with a cause,
- * not unreadable input. Looks at the undefined macros from `first_use` on. */
+/* Submitting stops at a value that an undefined macro or a misspelling has spoilt. That is a
+ * finding with a cause, not unreadable input. Looks at the undefined macros from `first_use` on. */
 bool check_explain_failure(struct check *check, const struct error *failure, size_t first_use);
 void check_judge(struct check *check);
 void check_end(struct check *check);
@@ -127,6 +127,8 @@ const struct ad *check_imagine_machine(int64_t cpus);
 
 /* names.c */
 void check_undefined_macros(struct check *check);
+/* Reports a misspelt request_ command, and returns whether it is one. */
+bool check_request(struct check *check, const struct assignment *assignment);
 void check_assignments(struct check *check);
 
 /* formulas.c */

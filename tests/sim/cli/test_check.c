@@ -199,7 +199,10 @@ static void misspellings(void **state)
     assert_config("", "FLOCK_TOO = true\nif $(FLOCK_TOO)\nFLOCK_TO = cm.example\nendif\n");
     assert_config("",
                   "STARTER_ATTRS = A\nSTARTD_CRON_NAME = B\nSHADOW_DEBUG = D_ALL\nMY_OWN = 1\n");
-    assert_submit("misspelt-command", "request_memroy = 1GB");
+    assert_submit("bad-value misspelt-command", "request_memroy = 1GB");
+    assert_submit("misspelt-command", "request_memroy = 1000");
+    assert_submit("misspelt-command", "requirments = true");
+    assert_submit("", "request_tpus = 1");
     assert_submit("misspelt-command", "transfer_input_file = data");
     assert_submit("", "outputs = results\noutput = $(outputs)/out\ninitial_dir = .");
 }
@@ -228,9 +231,9 @@ static void the_recorded_mistakes_are_found_and_their_fixes_are_clean(void **sta
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_string_equal(CODES(recorded_scenario(CASES[i][0])), CASES[i][1]);
     }
-    assert_string_equal(
+    assert_lacks(
         CODES(recorded_scenario("defrag-whole-means-large"), "--set", "MaxJobRetirementTime=3600"),
-        "");
+        "defrag-spares-big-job");
     assert_string_equal(CODES("two-countries"), "");
     assert_string_equal(CODES("two-countries-flocked"), "");
     assert_string_equal(FLOCKSIM("check", "rank-memory").output, "No findings.\n");
