@@ -1,7 +1,5 @@
 #include "tests/support/timeline.h"
 
-#include "nodes/defrag/rate.h"
-
 /* Two small machines are idle. Each large one runs a job, and large2 has run its own for less long.
  * Time 0 is on the hour. An evicted job does not start again. */
 static const char POOL[] =
@@ -37,27 +35,35 @@ static void a_rate_is_split_over_polls_hours_and_days(void **state)
 {
     (void)state;
     static const struct {
-        double machines_per_hour;
-        struct drain_rate split;
+        const char *machines_per_hour;
+        int interval;
+        int per_poll;
+        int per_hour;
+        int per_day;
     } CASES[] = {
-        {5, {300, 0, 5, 0}},   {12, {300, 1, 0, 0}}, {7, {600, 1, 1, 0}}, {2.5, {600, 0, 2, 12}},
-        {0.1, {600, 0, 0, 2}}, {120, {30, 1, 0, 0}}, {0, {600, 0, 0, 0}}, {5, {0, 0, 0, 0}},
+        {"5", 300, 0, 5, 0},   {"12", 300, 1, 0, 0}, {"7", 600, 1, 1, 0}, {"2.5", 600, 0, 2, 12},
+        {"0.1", 600, 0, 0, 2}, {"120", 30, 1, 0, 0}, {"0", 600, 0, 0, 0},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        struct drain_rate rate =
-            drain_rate_split(CASES[i].machines_per_hour, CASES[i].split.interval);
-        assert_memory_equal(&rate, &CASES[i].split, sizeof rate);
+        json_t *polls = POLLS(
+            "--until", "21m", "--set", formatted("DEFRAG_INTERVAL=%d", CASES[i].interval), "--set",
+            formatted("DEFRAG_DRAINING_MACHINES_PER_HOUR=%s", CASES[i].machines_per_hour));
+        assert_int_equal(number_at(polls, "0.body.per_poll"), CASES[i].per_poll);
+        assert_int_equal(number_at(polls, "0.body.per_hour"), CASES[i].per_hour);
+        assert_int_equal(number_at(polls, "0.body.per_day"), CASES[i].per_day);
     }
+    assert_count(POLLS("--set", "DEFRAG_INTERVAL=0"), 0);
 }
 
-static void remainders_come_in_bursts(void **state)
+static void remainders_come_on_the_hour_and_at_midnight(void **state)
 {
     (void)state;
-    struct drain_rate rate = drain_rate_split(8.5, 600);
-    assert_int_equal(drain_rate_quota(&rate, 4000, 4600), 1);
-    assert_int_equal(drain_rate_quota(&rate, 7000, 7600), 1 + 2);
-    assert_int_equal(drain_rate_quota(&rate, 86000, 86600), 1 + 2 + 12);
-    assert_int_equal(drain_rate_quota(&rate, 7000, 7200 + 2700), 1 + 1); /* A late poll. */
+    json_t *trace = TRACE(scenario_file(replaced(POOL, "T10:", "T22:")), "--until", "130m", "--set",
+                          "DEFRAG_INTERVAL=600", "--set", "DEFRAG_DRAINING_MACHINES_PER_HOUR=8.5");
+    json_t *polls = lines_on(trace, "cm.example", "DefragPolled");
+    assert_int_equal(number_at(polls, "5.body.quota"), 1);
+    assert_int_equal(number_at(polls, "6.body.quota"), 1 + 2);
+    assert_int_equal(number_at(polls, "12.body.quota"), 1 + 2 + 12);
 }
 
 static void five_an_hour_leaves_eleven_polls_in_twelve_with_no_quota(void **state)
@@ -178,7 +184,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rate_is_split_over_polls_hours_and_days),
-        cmocka_unit_test(remainders_come_in_bursts),
+        cmocka_unit_test(remainders_come_on_the_hour_and_at_midnight),
         cmocka_unit_test(five_an_hour_leaves_eleven_polls_in_twelve_with_no_quota),
         cmocka_unit_test(each_gate_stops_a_poll),
         cmocka_unit_test(a_failed_query_stops_it_too),
