@@ -1,5 +1,5 @@
 /* With two managers and the default time-out, a HAD ticks every 21 s and steps every 42 s. */
-#include "tests/nodes/had/managers.h"
+#include "tests/support/managers.h"
 
 enum {
     SEEDS = 12

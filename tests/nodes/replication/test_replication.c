@@ -1,4 +1,4 @@
-#include "tests/nodes/had/managers.h"
+#include "tests/support/managers.h"
 
 #define CRASH_AND_RETURN "--event", "1000s crash cm1", "--event", "2000s start cm1"
 
