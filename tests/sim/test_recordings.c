@@ -21,11 +21,6 @@
 /* Where claims race over a link, each far machine may get one start more or fewer. */
 #define RACE_SLACK_STARTS 3
 
-static const char *const COMPARED[] = {
-    "flock-*",         "pool-*", "rank-*", "had-failover", "had-fail-back", "had-flocked-overflow",
-    "share-two-users",
-};
-
 /* ---- Facts ---- */
 
 static json_t *list_in(const json_t *object, const char *key)
@@ -319,18 +314,16 @@ int main(int count, char **words)
     ARRAY(struct CMUnitTest) tests = {0};
     ARRAY_PUSH(tests, (struct CMUnitTest)cmocka_unit_test(each_tolerance_ends_where_it_should));
     ARRAY_PUSH(tests, (struct CMUnitTest)cmocka_unit_test(a_changed_placement_is_caught));
-    for (size_t i = 0; i < COUNT_OF(COMPARED); i++) {
-        glob_t found;
-        assert_int_equal(glob(formatted(POOLS "%s.yaml", COMPARED[i]), 0, NULL, &found), 0);
-        for (size_t k = 0; k < found.gl_pathc; k++) {
-            const char *file = found.gl_pathv[k] + strlen(POOLS);
-            const char *name = formatted("%.*s", (int)(strlen(file) - strlen(".yaml")), file);
-            ARRAY_PUSH(tests, (struct CMUnitTest){.name = name,
-                                                  .test_func = agrees_with_real_htcondor,
-                                                  .initial_state = (void *)name});
-        }
-        globfree(&found);
+    glob_t found;
+    assert_int_equal(glob(POOLS "*.yaml", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *file = found.gl_pathv[i] + strlen(POOLS);
+        const char *name = formatted("%.*s", (int)(strlen(file) - strlen(".yaml")), file);
+        ARRAY_PUSH(tests, (struct CMUnitTest){.name = name,
+                                              .test_func = agrees_with_real_htcondor,
+                                              .initial_state = (void *)name});
     }
+    globfree(&found);
     if (count > 1) {
         cmocka_set_test_filter(words[1]);
     }

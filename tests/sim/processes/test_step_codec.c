@@ -44,6 +44,9 @@ static void a_step_crosses_whole(void **state)
         .round_trip_us = 200,
         .mail = &(struct mail){.body = &body},
         .alarm = {UINT32_MAX, UINT64_MAX - 1},
+        .file = {(const struct mail *[]){&(struct mail){.body = &(Wire__Wake){WIRE_TYPE(wake)}},
+                                         &(struct mail){.body = &body}},
+                 2},
     };
     struct step received = cross_step(&(struct step){.node = 77, .input = input});
     assert_int_equal(received.node, 77);
@@ -54,6 +57,9 @@ static void a_step_crosses_whole(void **state)
     assert_int_equal(received.input.round_trip_us, input.round_trip_us);
     assert_int_equal(received.input.alarm.kind, input.alarm.kind);
     assert_int_equal(received.input.alarm.subject, input.alarm.subject);
+    assert_int_equal(received.input.file.count, 2);
+    assert_true(MAIL_IS(received.input.file.entries[0], wake));
+    assert_true(MAIL_IS(received.input.file.entries[1], release_claim));
     assert_true(MAIL_IS(received.input.mail, release_claim));
     assert_int_equal(((const Wire__ReleaseClaim *)received.input.mail->body)->claim, UINT64_MAX);
 }
@@ -76,6 +82,8 @@ static void assert_same_effect(const struct effect *sent, const struct effect *r
     assert_int_equal(received->to.daemon, sent->to.daemon);
     assert_int_equal(received->connection, sent->connection);
     assert_int_equal(received->report_failure, sent->report_failure);
+    assert_int_equal(received->timeout_us, sent->timeout_us);
+    assert_int_equal(received->file, sent->file);
     assert_int_equal(received->alarm.kind, sent->alarm.kind);
     assert_int_equal(received->alarm.subject, sent->alarm.subject);
     assert_int_equal(!received->mail, !sent->mail);
@@ -91,8 +99,10 @@ static void an_outbox_keeps_its_order_and_outlasts_its_frame(void **state)
          .to = {string_intern("<submit.example:9618>"), DAEMON_SCHEDD},
          .connection = CONNECTION_KEPT,
          .report_failure = true,
+         .timeout_us = MINUTE_US,
          .mail = &(struct mail){.body = &body}},
         {.kind = EFFECT_ALARM, .at_us = VTIME_NEVER, .alarm = {3, UINT64_MAX}},
+        {.kind = EFFECT_READ_FILE, .file = DISK_OFFLINE_ADS},
     };
     Wire__Frame *frame = codec_begin_reply(&sender);
     Wire__Outbox *wire = outbox_encode(&sender, &(struct outbox){{effects, COUNT_OF(effects), 0}});
