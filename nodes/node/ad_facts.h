@@ -29,6 +29,14 @@ static inline double rank_of(struct evaluator *evaluator, const struct ad *my,
     return isnan(rank) ? 0 : rank;
 }
 
+/* The rank of a claim for `job`, as a startd and a schedd find it. Only the collectors' copy of a
+ * slot has a Rank of 0 when RANK is unset. In their copies the name finds the job's own Rank. */
+static inline double claim_rank(struct evaluator *evaluator, const struct ad *slot, bool has_rank,
+                                const struct ad *job)
+{
+    return has_rank ? rank_of(evaluator, slot, job) : rank_of(evaluator, job, slot);
+}
+
 /* The host in a slot's name, `slot1_2@host`. */
 static inline const char *slot_name_host(const char *slot_name)
 {
@@ -42,11 +50,14 @@ static inline uint32_t slot_name_id(const char *slot_name)
     return (uint32_t)strtoul(slot_name + strlen("slot"), NULL, 10);
 }
 
+enum job_status {
+    STATUS_IDLE = 1,
+    STATUS_RUNNING = 2,
+    STATUS_HELD = 5,
+};
+
 static inline bool job_is_held(const struct ad *job)
 {
-    enum {
-        STATUS_HELD = 5
-    };
     return ad_integer(job, NAME("JobStatus")) == STATUS_HELD;
 }
 
@@ -56,3 +67,8 @@ static inline bool job_ranks_machines(const struct ad *job)
     const struct attribute *rank = ad_find(job, NAME("Rank"));
     return rank && rank->expression;
 }
+
+/* Whether the expression's value can change just because time passes: it, or an attribute that it
+ * leads to in either ad, reads a clock. The expression and `target` may be NULL. */
+bool varies_with_time(const struct expression *expression, const struct ad *my,
+                      const struct ad *target);

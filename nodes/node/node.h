@@ -8,7 +8,7 @@
 #include "proto/classad/evaluate.h"
 
 enum {
-    MOST_TIMERS = 4
+    MOST_TIMERS = 5
 };
 
 struct node {

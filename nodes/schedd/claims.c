@@ -2,7 +2,7 @@
  * on what is left of a partitionable slot, and on a claim whose job has ended. */
 #include "nodes/schedd/state.h"
 
-#include "nodes/node/ad_facts.h"
+#include <strings.h>
 
 size_t starts_allowed(const struct schedd *schedd)
 {
@@ -10,13 +10,24 @@ size_t starts_allowed(const struct schedd *schedd)
     return allowed > 0 ? (size_t)allowed : 0;
 }
 
+/* The negotiator has counted a claim against its limits, so only a job with the same may use it. */
+static bool shares_limits(struct schedd *schedd, const struct job *job, const struct grant *grant,
+                          const struct ad *slot)
+{
+    struct value limits =
+        evaluate_attribute(schedd->node.evaluator, NAME("ConcurrencyLimits"), job->ad, slot);
+    return !schedd->policy.considers_limits ||
+           strcasecmp(value_to_string(limits, ""), grant->limits) == 0;
+}
+
 static bool can_use(struct schedd *schedd, const struct job *job, const struct grant *grant,
                     const struct ad *slot)
 {
     struct evaluator *evaluator = schedd->node.evaluator;
     return job_may_use_pool(schedd, job, grant->pool) && ads_match(evaluator, slot, job->ad) &&
-           rank_of(evaluator, slot, job->ad) >=
-               value_to_real(ad_plain_value(slot, NAME("CurrentRank")), 0);
+           claim_rank(evaluator, slot, grant->has_rank, job->ad) >=
+               value_to_real(ad_plain_value(slot, NAME("CurrentRank")), 0) &&
+           shares_limits(schedd, job, grant, slot);
 }
 
 struct job *pick_job(struct schedd *schedd, const struct grant *grant, const struct ad *slot)
@@ -40,10 +51,31 @@ struct job *pick_job(struct schedd *schedd, const struct grant *grant, const str
     return NULL;
 }
 
-static struct claim *find_claim(const struct schedd *schedd, uint64_t id)
+struct claim *claim_find(const struct schedd *schedd, uint64_t id)
 {
     struct claim *claim = NULL;
     HASH_FIND(hh, schedd->claims, &id, sizeof id, claim);
+    return claim;
+}
+
+struct claim *claim_running(const struct schedd *schedd, uint64_t id, int32_t cluster, int32_t proc)
+{
+    struct claim *claim = claim_find(schedd, id);
+    bool runs_it = claim && claim->state == CLAIM_ACTIVE && claim->job->cluster == cluster &&
+                   claim->job->proc == proc;
+    return runs_it ? claim : NULL;
+}
+
+struct claim *claim_add(struct schedd *schedd, uint64_t id, const struct grant *grant,
+                        const struct ad *slot)
+{
+    struct claim *claim = memory_allocate(1, sizeof *claim);
+    *claim = (struct claim){.id = id,
+                            .state = CLAIM_REQUESTED,
+                            .grant = *grant,
+                            .startd = string_intern(slot_name_host(ad_text(slot, NAME("Name")))),
+                            .slot = ad_retain(slot)};
+    HASH_ADD(hh, schedd->claims, id, sizeof claim->id, claim);
     return claim;
 }
 
@@ -59,34 +91,49 @@ void claims_free(struct schedd *schedd)
     ARRAY_FREE(schedd->waiting_to_start);
 }
 
-static void forget_claim(struct schedd *schedd, struct claim *claim)
-{
-    HASH_DEL(schedd->claims, claim);
-    free_claim(claim);
-}
-
-static void tell_startd(struct schedd *schedd, const struct claim *claim, struct mail mail)
+static void post_to_startd(struct schedd *schedd, const char *startd, struct mail mail)
 {
     node_post(&schedd->node,
-              (struct route){.to = {claim->startd, DAEMON_STARTD},
+              (struct route){.to = {startd, DAEMON_STARTD},
                              .connection = CONNECTION_NEW,
-                             .report_failure = true},
+                             .report_failure = true,
+                             .timeout_us = schedd->policy.contact_timeout_us},
               mail);
 }
 
-static void release_claim(struct schedd *schedd, struct claim *claim)
+void tell_startd(struct schedd *schedd, const struct claim *claim, struct mail mail)
 {
-    tell_startd(schedd, claim,
-                PLAIN_MAIL(&(Wire__ReleaseClaim){WIRE_TYPE(release_claim), .claim = claim->id}));
-    forget_claim(schedd, claim);
+    post_to_startd(schedd, claim->startd, mail);
+}
+
+static void send_release(struct schedd *schedd, const char *startd, uint64_t id)
+{
+    post_to_startd(schedd, startd,
+                   PLAIN_MAIL(&(Wire__ReleaseClaim){WIRE_TYPE(release_claim), .claim = id}));
+}
+
+void claim_attach_job(struct schedd *schedd, struct claim *claim, struct job *job)
+{
+    queue_set_state(job, JOB_ON_A_CLAIM);
+    job->claim = claim->id;
+    claim->job = job;
+    schedd->jobs_on_claims++;
+}
+
+struct job *claim_detach_job(struct schedd *schedd, struct claim *claim)
+{
+    struct job *job = claim->job;
+    job->claim = 0;
+    claim->job = NULL;
+    claim->state = CLAIM_IDLE;
+    schedd->jobs_on_claims--;
+    return job;
 }
 
 static void place(struct schedd *schedd, struct claim *claim, struct job *job,
                   Wire__JobPlaced__Via via)
 {
-    queue_take(job);
-    claim->job = job;
-    schedd->jobs_on_claims++;
+    claim_attach_job(schedd, claim, job);
     node_record(
         &schedd->node,
         MAIL_WITH_AD(claim->slot, &(Wire__JobPlaced){WIRE_TYPE(job_placed), .cluster = job->cluster,
@@ -97,98 +144,79 @@ static void place(struct schedd *schedd, struct claim *claim, struct job *job,
                                                      .cycle = claim->grant.cycle}));
 }
 
-static struct job *detach_job(struct schedd *schedd, struct claim *claim)
-{
-    struct job *job = claim->job;
-    claim->job = NULL;
-    schedd->jobs_on_claims--;
-    return job;
-}
-
 /* The job waits for the next match; no RESCHEDULE follows. */
-static void unplace(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__Reason reason)
+void claim_lose(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__Reason reason)
 {
-    if (!claim->job) {
-        return;
+    if (claim->job) {
+        bool is_on_disk = claim->state == CLAIM_ACTIVE;
+        struct job *job = claim_detach_job(schedd, claim);
+        queue_set_state(job, JOB_IDLE);
+        if (is_on_disk) {
+            disk_save_job(schedd, job);
+        }
+        node_record(&schedd->node, PLAIN_MAIL(&(Wire__JobUnplaced){
+                                       WIRE_TYPE(job_unplaced), .cluster = job->cluster,
+                                       .proc = job->proc, .reason = reason}));
     }
-    struct job *job = detach_job(schedd, claim);
-    queue_put_back(job);
-    node_record(&schedd->node,
-                PLAIN_MAIL(&(Wire__JobUnplaced){WIRE_TYPE(job_unplaced), .cluster = job->cluster,
-                                                .proc = job->proc, .reason = reason}));
+    HASH_DEL(schedd->claims, claim);
+    free_claim(claim);
 }
 
-static void lose_claim(struct schedd *schedd, uint64_t id, Wire__JobUnplaced__Reason reason)
+void claim_release(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__Reason reason)
 {
-    struct claim *claim = find_claim(schedd, id);
-    if (claim) {
-        unplace(schedd, claim, reason);
-        forget_claim(schedd, claim);
-    }
+    send_release(schedd, claim->startd, claim->id);
+    claim_lose(schedd, claim, reason);
 }
 
-bool claim_request(struct schedd *schedd, const struct grant *grant, uint64_t id,
-                   const struct ad *slot, struct job *job, Wire__JobPlaced__Via via)
+/* The group under which the negotiator made a match travels on to the slot's ad. */
+static const struct ad *with_negotiated_group(const struct job *job, struct offer offer)
 {
-    if (find_claim(schedd, id)) {
+    const struct name *const names[] = {NAME("RemoteGroup"), NAME("RemoteNegotiatingGroup"),
+                                        NAME("RemoteAutoregroup")};
+    struct ad *ad = NULL;
+    for (size_t i = 0; offer.match && i < COUNT_OF(names); i++) {
+        const struct attribute *attribute = ad_find(offer.slot, names[i]);
+        if (attribute) {
+            ad = ad ? ad : ad_copy(job->ad);
+            ad_set_attribute(ad, names[i], attribute);
+        }
+    }
+    return ad ? ad : ad_retain(job->ad);
+}
+
+bool claim_request(struct schedd *schedd, const struct grant *grant, struct offer offer,
+                   struct job *job)
+{
+    if (claim_find(schedd, offer.claim)) {
         return false;
     }
-    struct claim *claim = memory_allocate(1, sizeof *claim);
-    *claim = (struct claim){.id = id,
-                            .state = CLAIM_REQUESTED,
-                            .grant = *grant,
-                            .startd = string_intern(slot_name_host(ad_text(slot, NAME("Name")))),
-                            .slot = ad_retain(slot)};
-    HASH_ADD(hh, schedd->claims, id, sizeof claim->id, claim);
-    place(schedd, claim, job, via);
-    tell_startd(schedd, claim,
-                MAIL_WITH_AD(job->ad, &(Wire__RequestClaim){WIRE_TYPE(request_claim), .claim = id,
-                                                            .wants_leftovers =
-                                                                schedd->policy.claim_leftovers}));
+    struct claim *claim = claim_add(schedd, offer.claim, grant, offer.slot);
+    place(schedd, claim, job, offer.via);
+    lease_begin(schedd, claim, node_free_at(&schedd->node), schedd->policy.request_timeout_us);
+    Wire__RequestClaim request = {WIRE_TYPE(request_claim), .claim = offer.claim,
+                                  .wants_leftovers = schedd->policy.claim_leftovers,
+                                  .lease_us = lease_of(schedd, job)};
+    if (offer.match) {
+        request.preempted_claims = offer.match->preempted_claims;
+        request.n_preempted_claims = offer.match->n_preempted_claims;
+        node_watch(&schedd->node, (struct peer){claim->startd, DAEMON_STARTD});
+    }
+    const struct ad *ad = with_negotiated_group(job, offer);
+    tell_startd(schedd, claim, MAIL_WITH_AD(ad, &request));
+    ad_release(ad);
     return true;
 }
 
-static void activate(struct schedd *schedd, struct claim *claim)
+/* Nobody has counted leftovers against a concurrency limit, so a job that has one gets none. */
+static void take_leftovers(struct schedd *schedd, struct grant grant, uint64_t id,
+                           const struct ad *slot)
 {
-    const struct job *job = claim->job;
-    claim->state = CLAIM_ACTIVE;
-    tell_startd(schedd, claim,
-                MAIL_WITH_AD(job->ad, &(Wire__Activate){WIRE_TYPE(activate), .claim = claim->id,
-                                                        .runtime_us = job->runtime_us,
-                                                        .runtime_at_mips = job->runtime_at_mips}));
-}
-
-/* Jobs start in bursts of JOB_START_COUNT, with JOB_START_DELAY between bursts. */
-static void start_waiting_jobs(struct schedd *schedd)
-{
-    const struct schedd_policy *policy = &schedd->policy;
-    while (schedd->waiting_to_start.count && !node_timer_is_set(&schedd->node, TIMER_START_JOBS)) {
-        struct claim *claim = find_claim(schedd, schedd->waiting_to_start.items[0]);
-        ARRAY_REMOVE(schedd->waiting_to_start, 0);
-        if (!claim) {
-            continue;
-        }
-        activate(schedd, claim);
-        if (policy->job_start_delay_us > 0 &&
-            ++schedd->starts_in_burst >= policy->job_start_count) {
-            schedd->starts_in_burst = 0;
-            node_set_timer(&schedd->node, TIMER_START_JOBS,
-                           schedd->node.now_us + policy->job_start_delay_us);
-        }
+    grant.limits = "";
+    struct job *next = pick_job(schedd, &grant, slot);
+    if (next) {
+        claim_request(schedd, &grant,
+                      (struct offer){id, slot, WIRE__JOB_PLACED__VIA__LEFTOVER, NULL}, next);
     }
-}
-
-void on_start_timer(struct node *node, const struct node_input *input)
-{
-    (void)input;
-    start_waiting_jobs((struct schedd *)node);
-}
-
-static void start_job(struct schedd *schedd, struct claim *claim)
-{
-    claim->state = CLAIM_WAITING_TO_START;
-    ARRAY_PUSH(schedd->waiting_to_start, claim->id);
-    start_waiting_jobs(schedd);
 }
 
 /* Each reply with leftovers sets off one more request, so every machine fills at its own pace:
@@ -197,96 +225,78 @@ void on_claim_reply(struct node *node, const struct node_input *input)
 {
     struct schedd *schedd = (struct schedd *)node;
     const Wire__ClaimReply *reply = input->mail->body;
-    struct claim *claim = find_claim(schedd, reply->claim);
-    if (!claim || !reply->accepted) {
-        lose_claim(schedd, reply->claim, WIRE__JOB_UNPLACED__REASON__CLAIM_REFUSED);
+    struct claim *claim = claim_find(schedd, reply->claim);
+    if (!claim && reply->accepted) {
+        send_release(schedd, input->peer.host, reply->claim);
+    }
+    if (!claim || claim->state != CLAIM_REQUESTED) {
+        return;
+    }
+    if (!reply->accepted) {
+        claim_lose(schedd, claim, WIRE__JOB_UNPLACED__REASON__CLAIM_REFUSED);
         return;
     }
     node_spend(node, COST_CLAIM_AT_SCHEDD);
     ad_release(claim->slot);
     claim->slot = ad_retain(input->mail->ads[0]);
+    claim->grant.has_rank = reply->has_rank;
+    lease_begin(schedd, claim, input->now_us, lease_of(schedd, claim->job));
     if (reply->leftover_claim) {
-        const struct ad *leftovers = input->mail->ads[1];
-        struct job *next = pick_job(schedd, &claim->grant, leftovers);
-        if (next) {
-            claim_request(schedd, &claim->grant, reply->leftover_claim, leftovers, next,
-                          WIRE__JOB_PLACED__VIA__LEFTOVER);
-        }
+        take_leftovers(schedd, claim->grant, reply->leftover_claim, input->mail->ads[1]);
     }
-    start_job(schedd, claim);
+    shadow_start(schedd, claim);
 }
 
 void on_claim_undelivered(struct node *node, const struct node_input *input)
 {
-    const Wire__RequestClaim *request = input->mail->body;
-    lose_claim((struct schedd *)node, request->claim, WIRE__JOB_UNPLACED__REASON__CLAIM_REFUSED);
-}
-
-void on_activation_refused(struct node *node, const struct node_input *input)
-{
     struct schedd *schedd = (struct schedd *)node;
-    const Wire__ActivationRefused *refusal = input->mail->body;
-    struct claim *claim = find_claim(schedd, refusal->claim);
-    if (claim) {
-        unplace(schedd, claim, WIRE__JOB_UNPLACED__REASON__ACTIVATION_REFUSED);
-        release_claim(schedd, claim);
+    struct claim *claim =
+        claim_find(schedd, ((const Wire__RequestClaim *)input->mail->body)->claim);
+    if (claim && claim->state == CLAIM_REQUESTED) {
+        claim_lose(schedd, claim, WIRE__JOB_UNPLACED__REASON__CLAIM_REFUSED);
     }
 }
 
+/* If a job has been started on the claim, news of that job is on its way. */
 void on_claim_released(struct node *node, const struct node_input *input)
 {
-    const Wire__ReleaseClaim *release = input->mail->body;
-    lose_claim((struct schedd *)node, release->claim, WIRE__JOB_UNPLACED__REASON__CLAIM_RELEASED);
+    struct schedd *schedd = (struct schedd *)node;
+    struct claim *claim =
+        claim_find(schedd, ((const Wire__ReleaseClaim *)input->mail->body)->claim);
+    if (claim && claim->state != CLAIM_ACTIVE) {
+        claim_lose(schedd, claim, WIRE__JOB_UNPLACED__REASON__CLAIM_RELEASED);
+    }
 }
 
-static bool reuse(struct schedd *schedd, struct claim *claim)
+static bool start_next_job(struct schedd *schedd, struct claim *claim)
 {
     struct job *next = pick_job(schedd, &claim->grant, claim->slot);
     if (next) {
         place(schedd, claim, next, WIRE__JOB_PLACED__VIA__REUSED);
-        start_job(schedd, claim);
+        shadow_start(schedd, claim);
     }
     return next != NULL;
 }
 
-static void keep_or_release(struct schedd *schedd, struct claim *claim, double keep_seconds)
+void claim_reuse(struct schedd *schedd, struct claim *claim, double keep_seconds)
 {
-    if (!(keep_seconds > 0)) {
-        release_claim(schedd, claim);
+    if (start_next_job(schedd, claim)) {
         return;
     }
-    claim->state = CLAIM_IDLE;
+    if (!(keep_seconds > 0)) {
+        claim_release(schedd, claim, WIRE__JOB_UNPLACED__REASON__CLAIM_RELEASED);
+        return;
+    }
     claim->idle_until_us =
         schedd->node.now_us + (vtime_us)fmin(keep_seconds, INT32_MAX) * SECOND_US;
     node_set_alarm(&schedd->node, ALARM_CLAIM_IDLE_TOO_LONG, claim->id, claim->idle_until_us);
-}
-
-void on_job_exited(struct node *node, const struct node_input *input)
-{
-    struct schedd *schedd = (struct schedd *)node;
-    const Wire__JobExited *exited = input->mail->body;
-    struct claim *claim = find_claim(schedd, exited->claim);
-    if (!claim) {
-        return;
-    }
-    struct job *job = detach_job(schedd, claim);
-    double keep_seconds =
-        value_to_real(evaluate_attribute(node->evaluator, NAME("KeepClaimIdle"), job->ad, NULL), 0);
-    node_record(node, PLAIN_MAIL(&(Wire__JobCompleted){
-                          WIRE_TYPE(job_completed), .cluster = job->cluster, .proc = job->proc}));
-    queue_remove(job);
-    if (exited->claim_closing) {
-        forget_claim(schedd, claim);
-    } else if (!reuse(schedd, claim)) {
-        keep_or_release(schedd, claim, keep_seconds);
-    }
 }
 
 void claims_offer_idle(struct schedd *schedd)
 {
     for (struct claim *claim = schedd->claims; claim; claim = claim->hh.next) {
         if (claim->state == CLAIM_IDLE) {
-            reuse(schedd, claim);
+            start_next_job(schedd, claim);
         }
     }
 }
@@ -294,8 +304,8 @@ void claims_offer_idle(struct schedd *schedd)
 void on_claim_idle_too_long(struct node *node, const struct node_input *input)
 {
     struct schedd *schedd = (struct schedd *)node;
-    struct claim *claim = find_claim(schedd, input->alarm.subject);
+    struct claim *claim = claim_find(schedd, input->alarm.subject);
     if (claim && claim->state == CLAIM_IDLE && claim->idle_until_us <= input->now_us) {
-        release_claim(schedd, claim);
+        claim_release(schedd, claim, WIRE__JOB_UNPLACED__REASON__CLAIM_RELEASED);
     }
 }

@@ -1,7 +1,6 @@
 /* Which pools hear of a submitter's jobs. Level 0 is home; level n adds the n-th of FLOCK_TO. */
 #include "nodes/schedd/state.h"
 
-#include "nodes/node/ad_facts.h"
 #include "proto/base/word_list.h"
 
 #include <strings.h>

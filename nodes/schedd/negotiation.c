@@ -111,7 +111,7 @@ void on_negotiate(struct node *node, const struct node_input *input)
 }
 
 /* Every match of a request names its first job, so all but the first go through pick_job. A match
- * that finds no job is dropped, and nobody is told. */
+ * that finds no job is dropped, and nobody is told. So is a match to a machine that is asleep. */
 void on_match(struct node *node, const struct node_input *input)
 {
     struct schedd *schedd = (struct schedd *)node;
@@ -119,11 +119,15 @@ void on_match(struct node *node, const struct node_input *input)
     const struct ad *slot = input->mail->ads[0];
     uint32_t level = 0;
     struct submitter *submitter = find_turn(schedd, match->submitter, match->pool, &level);
-    if (!submitter || !starts_allowed(schedd)) {
+    if (!submitter || !starts_allowed(schedd) || !match->claim) {
         return;
     }
-    struct grant grant = {submitter, schedd->pools.items[level].tag, input->peer.host,
-                          match->cycle};
+    struct grant grant = {.submitter = submitter,
+                          .pool = schedd->pools.items[level].tag,
+                          .negotiator = input->peer.host,
+                          .cycle = match->cycle,
+                          .limits = string_intern(ad_text(slot, NAME("MatchedConcurrencyLimits"))),
+                          .has_rank = true};
     struct job *named = queue_job(&schedd->queue, match->cluster, match->proc);
     struct job *job = named->state == JOB_IDLE ? named : pick_job(schedd, &grant, slot);
     if (!job) {
@@ -131,9 +135,9 @@ void on_match(struct node *node, const struct node_input *input)
     }
     bool ranked_for_it =
         queue_autocluster(&schedd->queue, job) == queue_autocluster(&schedd->queue, named);
-    if (claim_request(schedd, &grant, match->claim, slot, job,
-                      ranked_for_it ? WIRE__JOB_PLACED__VIA__NEGOTIATED
-                                    : WIRE__JOB_PLACED__VIA__REMATCHED)) {
+    Wire__JobPlaced__Via via =
+        ranked_for_it ? WIRE__JOB_PLACED__VIA__NEGOTIATED : WIRE__JOB_PLACED__VIA__REMATCHED;
+    if (claim_request(schedd, &grant, (struct offer){match->claim, slot, via, match}, job)) {
         standing_at(submitter, level)->matches_taken++;
     }
 }

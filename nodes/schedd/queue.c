@@ -43,27 +43,13 @@ void queue_enter(struct job *job)
     for (size_t i = 0; i < JOB_PRIORITY_COUNT; i++) {
         job->priorities[i] = (int32_t)ad_integer(job->ad, names[i]);
     }
-    if (job_is_held(job->ad)) {
-        job->state = JOB_HELD;
-        job->submitter->held_count++;
-    } else {
-        queue_put_back(job);
-    }
+    job->state = JOB_GONE;
+    queue_set_state(job, job_is_held(job->ad) ? JOB_HELD : JOB_IDLE);
 }
 
-void queue_take(struct job *job)
-{
-    job->state = JOB_ON_A_CLAIM;
-    if (!job->submitter->needs_sorting) {
-        job->submitter->stretches.items[job->stretch].idle_count--;
-    }
-}
-
-/* The job returns to its old place in the order. */
-void queue_put_back(struct job *job)
+static void put_in_line(struct job *job)
 {
     struct submitter *submitter = job->submitter;
-    job->state = JOB_IDLE;
     if (!job->in_line) {
         job->in_line = submitter->needs_sorting = true;
         ARRAY_PUSH(submitter->line, job);
@@ -74,11 +60,32 @@ void queue_put_back(struct job *job)
     }
 }
 
-void queue_remove(struct job *job)
+void queue_set_state(struct job *job, enum job_state state)
 {
-    job->state = JOB_GONE;
+    struct submitter *submitter = job->submitter;
+    if (job->state == JOB_IDLE && !submitter->needs_sorting) {
+        submitter->stretches.items[job->stretch].idle_count--;
+    }
+    submitter->held_count -= job->state == JOB_HELD;
+    submitter->held_count += state == JOB_HELD;
+    job->state = state;
+    if (state == JOB_IDLE) {
+        put_in_line(job);
+    } else if (state == JOB_GONE) {
+        ad_release(job->ad);
+        job->ad = NULL;
+    }
+}
+
+void queue_replace_ad(struct queue *queue, struct job *job, const struct ad *ad)
+{
+    uint32_t before = job->autocluster;
     ad_release(job->ad);
-    job->ad = NULL;
+    job->ad = ad;
+    job->autocluster = 0;
+    if (!before || queue_autocluster(queue, job) != before) {
+        job->submitter->needs_sorting = true;
+    }
 }
 
 static int compare_jobs(const void *one_job, const void *other_job)

@@ -26,6 +26,8 @@ struct job {
     int32_t priorities[JOB_PRIORITY_COUNT];
     vtime_us runtime_us;
     int64_t runtime_at_mips;
+    uint64_t claim; /* While it is on one. */
+    bool watched;   /* By the periodic rules. */
 
     uint32_t autocluster; /* 0 until it is known. */
     bool in_line;
@@ -85,10 +87,10 @@ struct job *queue_add_cluster(struct queue *queue, int32_t cluster, size_t count
 void queue_enter(struct job *job);
 struct job *queue_job(const struct queue *queue, int32_t cluster, int32_t proc);
 
-/* From idle to a claim, and back. */
-void queue_take(struct job *job);
-void queue_put_back(struct job *job);
-void queue_remove(struct job *job);
+/* A job that is idle again returns to its old place in the order. */
+void queue_set_state(struct job *job, enum job_state state);
+/* Takes over `ad` as the next version of a job that is not idle. */
+void queue_replace_ad(struct queue *queue, struct job *job, const struct ad *ad);
 
 /* Brings the submitter's stretches up to date. Call it before reading them. */
 void queue_sort(struct queue *queue, struct submitter *submitter);

@@ -1,8 +1,6 @@
 /* The queue scan: the only time that a schedd counts its jobs and tells collectors about them. */
 #include "nodes/schedd/state.h"
 
-#include "nodes/node/ad_facts.h"
-
 struct tally {
     int64_t jobs;
     double weight;

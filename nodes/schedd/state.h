@@ -1,15 +1,21 @@
 /* What the schedd's files share. Scans advertise the submitters (scan.c) to as many pools as their
  * flock levels allow (flocking.c) and ask for a cycle (reschedule.c). Negotiators answer with
- * matches (negotiation.c), which become claims that run jobs (claims.c). */
+ * matches (negotiation.c), which become claims (claims.c) that run jobs (shadow.c) under leases
+ * (leases.c). Policy acts on jobs as they arrive (transform.c) and from then on (periodic.c).
+ * The queue outlasts a crash (disk.c). */
 #pragma once
 
+#include "nodes/node/ad_facts.h"
 #include "nodes/node/collectors.h"
 #include "nodes/schedd/queue.h"
 
 enum schedd_alarm {
     TIMER_SCAN,
     TIMER_START_JOBS,
+    TIMER_LEASES,
+    TIMER_PERIODIC_POLICY,
     ALARM_CLAIM_IDLE_TOO_LONG,
+    ALARM_RECONNECT,
 };
 
 enum {
@@ -34,6 +40,8 @@ struct grant {
     const char *pool;       /* Its tag. */
     const char *negotiator; /* Interned. */
     uint32_t cycle;
+    const char *limits; /* Interned: the concurrency limits that the match was charged to. */
+    bool has_rank;      /* See claim_rank. */
 };
 
 struct claim {
@@ -49,6 +57,10 @@ struct claim {
     const struct ad *slot;
     struct job *job;
     vtime_us idle_until_us;
+    vtime_us started_us; /* When its job's shadow did. */
+    vtime_us renewed_us; /* The lease; or, while it is requested, the wait for a reply. */
+    vtime_us lease_us;
+    uint32_t failed_reconnects;
     UT_hash_handle hh;
 };
 
@@ -57,15 +69,30 @@ struct schedd_policy {
     vtime_us shortest_interval_us;
     vtime_us absent_update_us;
     vtime_us job_start_delay_us;
+    vtime_us contact_timeout_us;
+    vtime_us request_timeout_us;
+    vtime_us usual_lease_us; /* For a job that names none. */
     int64_t job_start_count;
     int64_t most_jobs_running;
     uint32_t flock_increment;
     uint32_t lowest_flock_level;
     bool flock_by_default;
     bool claim_leftovers;
+    bool considers_limits;
     bool request_each_job;
     bool reschedule_on_submit;
     bool send_reschedule;
+};
+
+/* One periodic expression: the job's own, or one of the system's. */
+struct job_rule {
+    Wire__JobStatusChanged__Change change;
+    const char *knob; /* Interned. */
+    const struct name
+        *attribute; /* The job needs it for the rule to apply. NULL for the system's. */
+    const struct expression *test;
+    const struct expression *subcode; /* May be NULL. */
+    int hold_code;
 };
 
 struct schedd {
@@ -81,7 +108,16 @@ struct schedd {
     size_t jobs_on_claims;
     ARRAY(uint64_t) waiting_to_start;
     int64_t starts_in_burst;
+
+    struct transforms *transforms;
+    ARRAY(struct job_rule) job_rules; /* In the order in which they are tried. */
+    ARRAY(struct job *) watched;      /* The jobs that a rule could act on. */
 };
+
+/* ---- schedd.c ---- */
+
+/* Enters the jobs of a Submit, whose ads are as they are to be queued. */
+void enter_cluster(struct schedd *schedd, const struct mail *submission);
 
 /* ---- scan.c ---- */
 
@@ -126,16 +162,89 @@ input_handler on_end_negotiate;
 size_t starts_allowed(const struct schedd *schedd);
 /* The first idle job that can use the slot, or NULL. It never looks at the job's Rank. */
 struct job *pick_job(struct schedd *schedd, const struct grant *grant, const struct ad *slot);
+/* A slot that a job is to be put on. */
+struct offer {
+    uint64_t claim;
+    const struct ad *slot;
+    Wire__JobPlaced__Via via;
+    const Wire__Match *match; /* NULL for leftovers. */
+};
+
 /* Asks the slot's startd for it. False if that claim is already held. */
-bool claim_request(struct schedd *schedd, const struct grant *grant, uint64_t id,
-                   const struct ad *slot, struct job *job, Wire__JobPlaced__Via via);
+bool claim_request(struct schedd *schedd, const struct grant *grant, struct offer offer,
+                   struct job *job);
+struct claim *claim_add(struct schedd *schedd, uint64_t id, const struct grant *grant,
+                        const struct ad *slot);
+/* NULL if there is none. */
+struct claim *claim_find(const struct schedd *schedd, uint64_t id);
+/* Likewise, but the job must have been started on it. */
+struct claim *claim_running(const struct schedd *schedd, uint64_t id, int32_t cluster,
+                            int32_t proc);
+void claim_attach_job(struct schedd *schedd, struct claim *claim, struct job *job);
+/* The job's new state is for the caller to set. */
+struct job *claim_detach_job(struct schedd *schedd, struct claim *claim);
+void tell_startd(struct schedd *schedd, const struct claim *claim, struct mail mail);
+/* Forgets the claim. Any job on it is idle again. */
+void claim_lose(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__Reason reason);
+/* Likewise, and tells the startd. */
+void claim_release(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__Reason reason);
+/* Finds another job for a claim that has none. Failing that, keeps it for so long. */
+void claim_reuse(struct schedd *schedd, struct claim *claim, double keep_seconds);
 void claims_offer_idle(struct schedd *schedd);
 void claims_free(struct schedd *schedd);
 
 input_handler on_claim_reply;
 input_handler on_claim_undelivered;
-input_handler on_activation_refused;
-input_handler on_job_exited;
 input_handler on_claim_released;
-input_handler on_start_timer;
 input_handler on_claim_idle_too_long;
+
+/* ---- shadow.c ---- */
+
+/* Starts the claim's job, as soon as JOB_START_DELAY allows. */
+void shadow_start(struct schedd *schedd, struct claim *claim);
+/* Gives up the claim of a job that was started and has not completed. The job is idle again. */
+void shadow_give_up(struct schedd *schedd, struct claim *claim, bool executed,
+                    Wire__JobUnplaced__Reason reason);
+/* A new ad: the claim's job as it is while it runs. */
+struct ad *running_job_ad(const struct schedd *schedd, const struct claim *claim);
+void job_ad_set_status(struct ad *ad, enum job_status status, int64_t unix_time);
+void job_ad_count(struct ad *ad, const struct name *counter);
+
+input_handler on_start_timer;
+input_handler on_activation_refused;
+input_handler on_activation_undelivered;
+input_handler on_job_exited;
+
+/* ---- leases.c ---- */
+
+vtime_us lease_of(struct schedd *schedd, const struct job *job);
+/* The claim is given up once that long has passed since its renewal. */
+void lease_begin(struct schedd *schedd, struct claim *claim, vtime_us renewed_us,
+                 vtime_us lease_us);
+/* Asks the startd whether it still has the claim's job, until it answers or the lease ends. */
+void lease_reconnect(struct schedd *schedd, struct claim *claim);
+
+input_handler on_alive;
+input_handler on_renewal_saved; /* From disk. */
+input_handler on_claim_deadline;
+input_handler on_startd_lost;
+input_handler on_reconnect_reply;
+input_handler on_reconnect_undelivered;
+input_handler on_reconnect_alarm;
+
+/* ---- periodic.c ---- */
+
+void job_rules_configure(struct schedd *schedd);
+void job_rules_free(struct schedd *schedd);
+/* Has the rules look at a job that is new or has changed. */
+void job_watch(struct schedd *schedd, struct job *job);
+/* Holds or removes a job that has been stopped for that, and is idle. */
+void job_after_stop(struct schedd *schedd, struct job *job, const Wire__JobExited *exited);
+input_handler on_periodic_policy;
+
+/* ---- disk.c ---- */
+
+/* Writes the job as it now is. */
+void disk_save_job(struct schedd *schedd, const struct job *job);
+/* Takes the Boot input. */
+void disk_restore(struct schedd *schedd, const struct node_input *input);

@@ -23,6 +23,9 @@ static const char *const USUAL_ATTRIBUTES[][2] = {
     {"KeyboardIdle", "1000000"},
     {"ConsoleIdle", "1000000"},
     {"CpuBusy", "false"},
+    {"CpuIsBusy", "false"},
+    {"CpuBusyTime", "0"},
+    {"AcceptedWhileDraining", "false"},
     {"Rank", "0.0"},
     {"Start", "true"},
     {"MaxJobRetirementTime", "0"},
@@ -52,6 +55,7 @@ static const struct published_knob EXPRESSION_KNOBS[] = {
     {"SlotWeight", "SLOT_WEIGHT"},
     {"MaxJobRetirementTime", "MaxJobRetirementTime"},
     {"MachineMaxVacateTime", "MachineMaxVacateTime"},
+    {"Unhibernate", "UNHIBERNATE"},
     {"OpSysMajorVer", "OPSYSMAJORVER"},
     {"OpSysVer", "OPSYSVER"},
 };
@@ -100,7 +104,7 @@ static void publish_resources(struct ad *ad, const struct inventory *inventory)
 
 static struct ad *machine_ad(const struct startd *startd)
 {
-    const Wire__Hardware *hardware = ((const Wire__Boot *)startd->boot->body)->hardware;
+    const Wire__Hardware *hardware = hardware_of(startd);
     struct ad *ad = ad_copy(usual_ad());
     ad_set(ad, NAME("Machine"), STRING_VALUE(startd->node.host));
     ad_set(ad, NAME("Mips"), INTEGER_VALUE(hardware->mips));
@@ -113,6 +117,9 @@ static struct ad *machine_ad(const struct startd *startd)
         if (text) {
             ad_set(ad, name_intern(TEXT_KNOBS[i].attribute), STRING_VALUE(text));
         }
+    }
+    if (startd->publishes_children) {
+        ad_set(ad, NAME("PslotRollupInformation"), BOOLEAN_VALUE(true));
     }
     publish_resources(ad, &startd->inventory);
     return ad;
@@ -216,9 +223,31 @@ static const struct ad *base_ad(struct startd *startd, const struct ad *machine,
 void rules_free(struct slot_rules *rules)
 {
     ad_release(rules->base_ad);
-    expression_release(rules->is_owner);
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
+        expression_release(rules->policies[policy]);
+        expression_release(rules->vanilla_policies[policy]);
+    }
     for (size_t i = 0; i < COUNT_OF(rules->rounding); i++) {
         expression_release(rules->rounding[i]);
+    }
+}
+
+static void read_policies(const struct ad *settings, struct slot *slot)
+{
+    static const char *const KNOBS[POLICY_COUNT] = {
+        [POLICY_IS_OWNER] = "IS_OWNER",       [POLICY_HIBERNATE] = "HIBERNATE",
+        [POLICY_WANT_HOLD] = "WANT_HOLD",     [POLICY_WANT_HOLD_SUBCODE] = "WANT_HOLD_SUBCODE",
+        [POLICY_PREEMPT] = "PREEMPT",         [POLICY_WANT_SUSPEND] = "WANT_SUSPEND",
+        [POLICY_SUSPEND] = "SUSPEND",         [POLICY_CONTINUE] = "CONTINUE",
+        [POLICY_WANT_VACATE] = "WANT_VACATE", [POLICY_KILL] = "KILL",
+    };
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
+        slot->rules.policies[policy] =
+            setting_expression(settings, knob_for_type(settings, slot->type, KNOBS[policy]));
+        if (policy >= POLICY_PREEMPT) {
+            slot->rules.vanilla_policies[policy] =
+                setting_expression(settings, string_format("%s_VANILLA", KNOBS[policy]));
+        }
     }
 }
 
@@ -239,8 +268,9 @@ void rules_configure(struct startd *startd)
             rules->rounding[i] = setting_expression(
                 settings, knob_for_type(settings, slot->type, ROUNDING_KNOBS[i]));
         }
-        rules->is_owner =
-            setting_expression(settings, knob_for_type(settings, slot->type, "IS_OWNER"));
+        read_policies(settings, slot);
+        rules->has_rank =
+            setting_text(settings, knob_for_type(settings, slot->type, "RANK")) != NULL;
         rules->must_round = setting_boolean(settings, "MUST_MODIFY_REQUEST_EXPRS");
         rules->has_consumption_policy =
             slot->kind == SLOT_PARTITIONABLE &&

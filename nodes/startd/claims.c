@@ -1,7 +1,12 @@
-/* Granting claims. The startd tests only its own Requirements, never the job's. */
+/* Granting and ending claims. The startd tests only its own Requirements, never the job's. */
 #include "nodes/startd/state.h"
 
 #include "nodes/node/ad_facts.h"
+
+/* With less of its drain to go, a machine takes no backfill. HTCondor has no knob for it. */
+enum {
+    SHORTEST_BACKFILL_SECONDS = 20
+};
 
 bool slot_accepts(struct startd *startd, struct slot *slot, const struct ad *job)
 {
@@ -9,11 +14,53 @@ bool slot_accepts(struct startd *startd, struct slot *slot, const struct ad *job
                                             slot_ad(startd, slot), job));
 }
 
+static double rank_for(struct startd *startd, struct slot *slot, const struct ad *job)
+{
+    return claim_rank(startd->node.evaluator, slot_ad(startd, slot), rules_of(slot)->has_rank, job);
+}
+
+struct claim claim_asked_for(struct startd *startd, struct slot *slot,
+                             const struct node_input *input)
+{
+    const Wire__RequestClaim *request = input->mail->body;
+    const struct ad *job = input->mail->ads[0];
+    const char *limits = string_intern(
+        value_to_string(evaluate_attribute(startd->node.evaluator, NAME("ConcurrencyLimits"), job,
+                                           slot_ad(startd, slot)),
+                        ""));
+    return (struct claim){.id = request->claim,
+                          .schedd = input->peer.host,
+                          .request = ad_retain(job),
+                          .job = ad_retain(job),
+                          .limits = limits,
+                          .rank = rank_for(startd, slot, job),
+                          .is_backfill = is_draining(startd),
+                          .lease_us = request->lease_us};
+}
+
+void claim_free(struct claim *claim)
+{
+    ad_release(claim->request);
+    ad_release(claim->job);
+    *claim = (struct claim){0};
+}
+
 void claim_set_job(struct startd *startd, struct slot *slot, const struct ad *job)
 {
+    slot->claim.rank = rank_for(startd, slot, job);
     ad_release(slot->claim.job);
     slot->claim.job = ad_retain(job);
-    slot->claim.rank = rank_of(startd->node.evaluator, slot_ad(startd, slot), job);
+}
+
+void post_to_schedd(struct startd *startd, const char *schedd, struct mail mail)
+{
+    node_post(&startd->node, (struct route){.to = {schedd, DAEMON_SCHEDD}}, mail);
+}
+
+void claim_refuse(struct startd *startd, const char *schedd, uint64_t id)
+{
+    post_to_schedd(startd, schedd,
+                   PLAIN_MAIL(&(Wire__ClaimReply){WIRE_TYPE(claim_reply), .claim = id}));
 }
 
 /* The job with its requests rounded up by MODIFY_REQUEST_EXPR_REQUEST<X>. */
@@ -100,42 +147,98 @@ static struct slot *slot_to_grant(struct startd *startd, struct slot *slot, cons
 }
 
 /* Leftovers reserve nothing. The collectors get the same claim id, and the first to use it wins. */
-static void reply_granted(struct startd *startd, const struct node_input *input,
-                          struct slot *granted)
+static void reply_granted(struct startd *startd, struct slot *granted, bool wants_leftovers)
 {
-    const Wire__RequestClaim *request = input->mail->body;
-    Wire__ClaimReply reply = {WIRE_TYPE(claim_reply), .claim = request->claim, .accepted = true};
+    Wire__ClaimReply reply = {WIRE_TYPE(claim_reply), .claim = granted->claim.id, .accepted = true,
+                              .has_rank = rules_of(granted)->has_rank};
     const struct ad *ads[2] = {slot_ad(startd, granted)};
     struct slot *parent = granted->parent;
-    if (parent && request->wants_leftovers &&
+    if (parent && wants_leftovers &&
         (startd->offers_leftovers || parent->rules.has_consumption_policy)) {
         reply.leftover_claim = ARRAY_LAST(parent->claim_ids);
         ads[1] = slot_ad(startd, parent);
     }
-    node_reply(&startd->node, input, (struct mail){&reply, ads, ads[1] ? 2 : 1});
+    post_to_schedd(startd, granted->claim.schedd, (struct mail){&reply, ads, ads[1] ? 2 : 1});
+}
+
+static void grant(struct startd *startd, struct slot *slot, struct claim claim,
+                  bool wants_leftovers)
+{
+    node_spend(&startd->node, COST_CLAIM_AT_STARTD);
+    slot->claim = claim;
+    slot->claim.start = node_unix_time(&startd->node);
+    lease_renew(startd, &slot->claim, startd->node.now_us);
+    slot_renew_claim_ids(startd, slot);
+    slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_IDLE);
+    slot_record(startd, slot->parent ? slot->parent : slot);
+    reply_granted(startd, slot, wants_leftovers);
+    if (is_draining(startd)) {
+        poll_at(startd, startd->node.now_us);
+    }
+}
+
+static bool takes_requests(struct startd *startd, const struct slot *slot, uint64_t id)
+{
+    return !startd->asleep && slot->claim.id != id && slot->waiting.id != id &&
+           slot->state != STATE_PREEMPTING &&
+           (!is_draining(startd) || graceful_time_left(startd) >= SHORTEST_BACKFILL_SECONDS);
 }
 
 void on_request_claim(struct node *node, const struct node_input *input)
 {
     struct startd *startd = (struct startd *)node;
     const Wire__RequestClaim *request = input->mail->body;
-    const struct ad *job = input->mail->ads[0];
     struct slot *slot = slot_with_claim_id(startd, request->claim);
-    struct slot *granted = slot && slot->state != STATE_CLAIMED
-                               ? slot_to_grant(startd, slot, job, request->claim)
-                               : NULL;
-    if (!granted) {
-        node_reply(
-            node, input,
-            PLAIN_MAIL(&(Wire__ClaimReply){WIRE_TYPE(claim_reply), .claim = request->claim}));
+    bool is_open = slot && takes_requests(startd, slot, request->claim);
+    if (is_open && slot->claim.id) {
+        preemption_request(startd, slot, input);
         return;
     }
-    node_spend(node, COST_CLAIM_AT_STARTD);
-    granted->claim = (struct claim){.schedd = input->peer.host, .start = node_unix_time(node)};
-    claim_set_job(startd, granted, job);
-    slot_enter(startd, granted, STATE_CLAIMED, ACTIVITY_IDLE);
-    slot_record(startd, slot);
-    reply_granted(startd, input, granted);
+    struct slot *granted = is_open && preemption_make_way(startd, slot, input)
+                               ? slot_to_grant(startd, slot, input->mail->ads[0], request->claim)
+                               : NULL;
+    if (granted) {
+        grant(startd, granted, claim_asked_for(startd, granted, input), request->wants_leftovers);
+    } else {
+        claim_refuse(startd, input->peer.host, request->claim);
+    }
+}
+
+/* After the eviction, only a START that is plainly false turns the waiting job away. */
+static bool still_welcome(struct startd *startd, struct slot *slot)
+{
+    struct value start = evaluate_attribute(startd->node.evaluator, NAME("Start"),
+                                            slot_ad(startd, slot), slot->waiting.job);
+    return !value_is_number(start) || value_is_true(start);
+}
+
+void claim_end(struct startd *startd, struct slot *slot)
+{
+    if (is_draining(startd)) {
+        poll_at(startd, startd->node.now_us);
+    }
+    if (slot->waiting.id && still_welcome(startd, slot)) {
+        struct claim next = slot->waiting;
+        slot->waiting = (struct claim){0};
+        claim_free(&slot->claim);
+        grant(startd, slot, next, false);
+    } else {
+        preemption_cancel(startd, slot);
+        slot_vacate(startd, slot);
+    }
+}
+
+void claim_kill(struct startd *startd, struct slot *slot, struct ending ending)
+{
+    if (has_job(slot)) {
+        run_abort(startd, slot, ending);
+    } else {
+        node_post(
+            &startd->node,
+            (struct route){.to = {slot->claim.schedd, DAEMON_SCHEDD}, .connection = CONNECTION_NEW},
+            PLAIN_MAIL(&(Wire__ReleaseClaim){WIRE_TYPE(release_claim), .claim = slot->claim.id}));
+    }
+    claim_end(startd, slot);
 }
 
 void on_release_claim(struct node *node, const struct node_input *input)
@@ -143,47 +246,11 @@ void on_release_claim(struct node *node, const struct node_input *input)
     struct startd *startd = (struct startd *)node;
     const Wire__ReleaseClaim *release = input->mail->body;
     struct slot *slot = slot_with_claim_id(startd, release->claim);
-    if (slot) {
-        slot_vacate(startd, slot);
+    if (slot && slot->waiting.id == release->claim && slot->waiting.schedd == input->peer.host) {
+        preemption_cancel(startd, slot);
+        slot_review(startd, slot);
+    } else if (slot && slot->claim.id == release->claim && slot->claim.schedd == input->peer.host &&
+               !has_job(slot)) {
+        claim_end(startd, slot);
     }
-}
-
-/* The worklife never interrupts a job, and never ends a claim before its first. */
-bool claim_is_over(struct startd *startd, struct slot *slot)
-{
-    int64_t age = node_unix_time(&startd->node) - slot->claim.start;
-    bool worn_out =
-        slot->claim.was_activated && startd->claim_worklife >= 0 && age > startd->claim_worklife;
-    return worn_out || slot_check_owner(startd, slot);
-}
-
-void claim_watch(struct startd *startd)
-{
-    if (!node_timer_is_set(&startd->node, TIMER_POLL)) {
-        node_set_timer(&startd->node, TIMER_POLL,
-                       node_free_at(&startd->node) + startd->polling_interval_us);
-    }
-}
-
-static void poll_idle_claim(struct startd *startd, struct slot *slot)
-{
-    if (slot->state != STATE_CLAIMED || slot->activity != ACTIVITY_IDLE) {
-        return;
-    }
-    if (!claim_is_over(startd, slot)) {
-        claim_watch(startd);
-        return;
-    }
-    node_post(
-        &startd->node,
-        (struct route){.to = {slot->claim.schedd, DAEMON_SCHEDD}, .connection = CONNECTION_NEW},
-        PLAIN_MAIL(
-            &(Wire__ReleaseClaim){WIRE_TYPE(release_claim), .claim = slot->claim_ids.items[0]}));
-    slot_vacate(startd, slot);
-}
-
-void on_poll(struct node *node, const struct node_input *input)
-{
-    (void)input;
-    slots_visit((struct startd *)node, poll_idle_claim);
 }

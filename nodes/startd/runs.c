@@ -32,13 +32,21 @@ static vtime_us runtime_on(const Wire__Activate *activate, const struct ad *slot
     return (vtime_us)fmin(scaled_us, (double)LONGEST_RUN_US);
 }
 
+static void enter_phase(struct startd *startd, struct slot *slot, enum starter_phase phase,
+                        vtime_us ends_us)
+{
+    slot->claim.starter.phase = phase;
+    slot->claim.starter.phase_ends_us = ends_us;
+    node_set_alarm(&startd->node, ALARM_STARTER, slot->claim.id, ends_us);
+}
+
 void on_activate(struct node *node, const struct node_input *input)
 {
     struct startd *startd = (struct startd *)node;
     const Wire__Activate *activate = input->mail->body;
     const struct ad *job = input->mail->ads[0];
-    struct slot *slot = slot_with_claim_id(startd, activate->claim);
-    if (!slot || slot->state != STATE_CLAIMED || slot->activity != ACTIVITY_IDLE ||
+    struct slot *slot = slot_claimed_as(startd, activate->claim);
+    if (!slot || has_job(slot) || activate->renewed_us + activate->lease_us <= input->now_us ||
         !slot_accepts(startd, slot, job)) {
         node_reply(node, input,
                    PLAIN_MAIL(&(Wire__ActivationRefused){WIRE_TYPE(activation_refused),
@@ -47,57 +55,173 @@ void on_activate(struct node *node, const struct node_input *input)
     }
     const struct ad *ad = slot_ad(startd, slot);
     double round_trips = SET_UP_ROUND_TRIPS + (transfers_files(job, ad) ? TRANSFER_ROUND_TRIPS : 0);
-    node_set_alarm(node, ALARM_JOB_BEGINS, activate->claim,
-                   node_free_at(node) + node->timing.costs_us[COST_JOB_START] +
-                       (vtime_us)(round_trips * (double)input->round_trip_us));
-    slot->claim.runtime_us = runtime_on(activate, ad);
-    slot->claim.job_start = node_unix_time(node);
-    slot->claim.was_activated = true;
+    struct claim *claim = &slot->claim;
+    claim->starter =
+        (struct starter){.runtime_us = runtime_on(activate, ad), .start = node_unix_time(node)};
+    claim->was_activated = true;
+    claim->lease_us = activate->lease_us;
+    lease_renew(startd, claim, activate->renewed_us);
     claim_set_job(startd, slot, job);
+    enter_phase(startd, slot, STARTER_SETTING_UP,
+                node_free_at(node) + node->timing.costs_us[COST_JOB_START] +
+                    (vtime_us)(round_trips * (double)input->round_trip_us));
     slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_BUSY);
 }
 
-void on_job_begins(struct node *node, const struct node_input *input)
+static int32_t job_number(const struct slot *slot, const struct name *part)
 {
-    struct startd *startd = (struct startd *)node;
-    struct slot *slot = slot_with_claim_id(startd, input->alarm.subject);
-    const struct claim *claim = &slot->claim;
-    node_record(
-        node, MAIL_WITH_AD(
-                  slot_ad(startd, slot),
-                  &(Wire__RunStarted){WIRE_TYPE(run_started), .schedd = claim->schedd,
-                                      .cluster = (int32_t)ad_integer(claim->job, NAME("ClusterId")),
-                                      .proc = (int32_t)ad_integer(claim->job, NAME("ProcId")),
-                                      .slot_id = slot->id, .claim = input->alarm.subject}));
-    node_set_alarm(node, ALARM_JOB_ENDS, input->alarm.subject, input->now_us + claim->runtime_us);
+    return (int32_t)ad_integer(slot->claim.job, part);
 }
 
-void on_job_ends(struct node *node, const struct node_input *input)
+bool slot_runs(const struct slot *slot, int32_t cluster, int32_t proc)
 {
+    return slot && has_job(slot) && job_number(slot, NAME("ClusterId")) == cluster &&
+           job_number(slot, NAME("ProcId")) == proc;
+}
+
+static void execute(struct startd *startd, struct slot *slot)
+{
+    struct claim *claim = &slot->claim;
+    node_record(&startd->node,
+                MAIL_WITH_AD(slot_ad(startd, slot),
+                             &(Wire__RunStarted){WIRE_TYPE(run_started), .schedd = claim->schedd,
+                                                 .cluster = job_number(slot, NAME("ClusterId")),
+                                                 .proc = job_number(slot, NAME("ProcId")),
+                                                 .slot_id = slot->id, .claim = claim->id,
+                                                 .runtime_us = claim->starter.runtime_us}));
+    claim->starter.executed = true;
+    enter_phase(startd, slot, STARTER_EXECUTING, startd->node.now_us + claim->starter.runtime_us);
+    slot_review(startd, slot);
+}
+
+static void queue_exit(struct startd *startd, struct slot *slot)
+{
+    struct node *node = &startd->node;
     vtime_us cost_us = node->timing.costs_us[COST_JOB_EXIT];
-    vtime_us latest_us = input->now_us + vtime_later(cost_us, LONGEST_EXIT_WAIT_US);
+    vtime_us latest_us = node->now_us + vtime_later(cost_us, LONGEST_EXIT_WAIT_US);
     vtime_us handled_us = vtime_earlier(node_free_at(node) + cost_us, latest_us);
     node->busy_until_us = vtime_later(node->busy_until_us, handled_us);
-    node_set_alarm(node, ALARM_EXIT_HANDLED, input->alarm.subject, handled_us);
+    enter_phase(startd, slot, STARTER_EXITING, handled_us);
 }
 
-void on_exit_handled(struct node *node, const struct node_input *input)
+static void record_end(struct startd *startd, const struct slot *slot)
+{
+    const struct ending *ending = &slot->claim.starter.ending;
+    node_record(&startd->node,
+                PLAIN_MAIL(&(Wire__RunEnded){
+                    WIRE_TYPE(run_ended), .schedd = slot->claim.schedd,
+                    .cluster = job_number(slot, NAME("ClusterId")),
+                    .proc = job_number(slot, NAME("ProcId")), .outcome = ending->outcome,
+                    .rule = ending->rule, .knob = ending->knob,
+                    .by_submitter = ending->by_submitter, .by_schedd = ending->by_schedd,
+                    .by_cluster = ending->by_cluster, .by_proc = ending->by_proc}));
+}
+
+/* Returns whether the claim is closing. */
+static bool conclude(struct startd *startd, struct slot *slot, bool must_close)
+{
+    struct starter starter = slot->claim.starter;
+    if (starter.executed) {
+        record_end(startd, slot);
+    }
+    if (starter.ending.rule == WIRE__RULE__DRAIN) {
+        startd->drain.total_badput +=
+            slot->size.of[RESOURCE_CPUS] * (double)job_run_time(startd, slot);
+    }
+    slot->claim.starter = (struct starter){0};
+    slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_IDLE);
+    bool closing = must_close || claim_is_over(startd, slot);
+    exit_report_send(startd, &slot->claim,
+                     (Wire__JobExited){WIRE_TYPE(job_exited), .claim = slot->claim.id,
+                                       .claim_closing = closing,
+                                       .cluster = job_number(slot, NAME("ClusterId")),
+                                       .proc = job_number(slot, NAME("ProcId")),
+                                       .outcome = starter.ending.outcome,
+                                       .knob = starter.ending.knob, .executed = starter.executed,
+                                       .hold_subcode = starter.ending.hold_subcode});
+    return closing;
+}
+
+/* Alarms cannot be taken back, so one may be left from before a suspension or an eviction. */
+void on_starter_alarm(struct node *node, const struct node_input *input)
 {
     struct startd *startd = (struct startd *)node;
-    struct slot *slot = slot_with_claim_id(startd, input->alarm.subject);
-    const struct claim *claim = &slot->claim;
-    node_record(node, PLAIN_MAIL(&(Wire__RunEnded){
-                          WIRE_TYPE(run_ended), .schedd = claim->schedd,
-                          .cluster = (int32_t)ad_integer(claim->job, NAME("ClusterId")),
-                          .proc = (int32_t)ad_integer(claim->job, NAME("ProcId"))}));
-    slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_IDLE);
-    bool closing = claim_is_over(startd, slot);
-    node_post(node, (struct route){.to = {claim->schedd, DAEMON_SCHEDD}},
-              PLAIN_MAIL(&(Wire__JobExited){WIRE_TYPE(job_exited), .claim = input->alarm.subject,
-                                            .claim_closing = closing}));
-    if (closing) {
-        slot_vacate(startd, slot);
-    } else if (ad_find(claim->job, NAME("KeepClaimIdle"))) {
-        claim_watch(startd);
+    struct slot *slot = slot_claimed_as(startd, input->alarm.subject);
+    if (!slot || !has_job(slot) || slot->activity == ACTIVITY_SUSPENDED ||
+        input->now_us < slot->claim.starter.phase_ends_us) {
+        return;
+    }
+    if (slot->claim.starter.phase == STARTER_SETTING_UP) {
+        execute(startd, slot);
+    } else if (slot->claim.starter.phase != STARTER_EXITING) {
+        queue_exit(startd, slot);
+    } else if (conclude(startd, slot, slot->state == STATE_PREEMPTING)) {
+        claim_end(startd, slot);
+    } else {
+        slot_review(startd, slot);
+    }
+}
+
+void run_suspend(struct startd *startd, struct slot *slot)
+{
+    slot->claim.starter.suspended_at_us = startd->node.now_us;
+    slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_SUSPENDED);
+}
+
+void run_continue(struct startd *startd, struct slot *slot, enum slot_activity activity)
+{
+    struct starter *starter = &slot->claim.starter;
+    vtime_us pause_us = startd->node.now_us - starter->suspended_at_us;
+    starter->suspended_us += pause_us;
+    enter_phase(startd, slot, starter->phase, starter->phase_ends_us + pause_us);
+    slot_enter(startd, slot, STATE_CLAIMED, activity);
+}
+
+/* A job exits as soon as it is asked to, unless it sets EmulatedExitDelay. */
+static vtime_us time_to_exit(struct startd *startd, struct slot *slot)
+{
+    struct value delay = evaluate_attribute(startd->node.evaluator, NAME("EmulatedExitDelay"),
+                                            slot->claim.job, slot_ad(startd, slot));
+    double seconds =
+        fmin(fmax(0, value_to_real(delay, 0)), (double)slot->claim.starter.vacate_seconds);
+    return slot->claim.starter.executed ? (vtime_us)(seconds * (double)SECOND_US) : 0;
+}
+
+void run_stop(struct startd *startd, struct slot *slot, enum slot_activity activity,
+              struct ending ending)
+{
+    struct starter *starter = &slot->claim.starter;
+    if (starter->phase == STARTER_EXITING) {
+        return;
+    }
+    if (slot->activity == ACTIVITY_SUSPENDED) {
+        run_continue(startd, slot, ACTIVITY_RETIRING);
+    }
+    if (starter->phase != STARTER_STOPPING) {
+        starter->ending = ending;
+    }
+    vtime_us delay_us = activity == ACTIVITY_VACATING ? time_to_exit(startd, slot) : 0;
+    enter_phase(startd, slot, STARTER_STOPPING,
+                vtime_earlier(starter->phase_ends_us, startd->node.now_us + delay_us));
+    slot_enter(startd, slot, STATE_PREEMPTING, activity);
+}
+
+void run_abort(struct startd *startd, struct slot *slot, struct ending ending)
+{
+    if (slot->claim.starter.phase < STARTER_STOPPING) {
+        slot->claim.starter.ending = ending;
+    }
+    conclude(startd, slot, true);
+}
+
+/* The schedd's wish overrides any retirement. */
+void on_stop_job(struct node *node, const struct node_input *input)
+{
+    struct startd *startd = (struct startd *)node;
+    const Wire__StopJob *stop = input->mail->body;
+    struct slot *slot = slot_claimed_as(startd, stop->claim);
+    if (slot_runs(slot, stop->cluster, stop->proc) && slot->state == STATE_CLAIMED) {
+        run_stop(startd, slot, ACTIVITY_VACATING,
+                 (struct ending){.outcome = stop->outcome, .knob = string_intern(stop->knob)});
     }
 }

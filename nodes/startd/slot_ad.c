@@ -10,8 +10,9 @@ enum {
 };
 
 static const char *const KIND_NAMES[] = {"Static", "Partitionable", "Dynamic"};
-static const char *const STATE_NAMES[] = {"Owner", "Unclaimed", "Claimed"};
-static const char *const ACTIVITY_NAMES[] = {"Idle", "Busy"};
+static const char *const STATE_NAMES[] = {"Owner", "Unclaimed", "Claimed", "Preempting", "Drained"};
+static const char *const ACTIVITY_NAMES[] = {"Idle",      "Busy",     "Retiring",
+                                             "Suspended", "Vacating", "Killing"};
 
 /* These stay as they are in a collector's copy, which a negotiator may read minutes later. */
 static void publish_clock(struct ad *ad, int64_t unix_time)
@@ -26,7 +27,8 @@ static void publish_clock(struct ad *ad, int64_t unix_time)
 
 static void publish_state(struct ad *ad, const struct slot *slot)
 {
-    double load = slot->activity == ACTIVITY_BUSY ? slot->size.of[RESOURCE_CPUS] : 0;
+    double load =
+        has_job(slot) && slot->activity != ACTIVITY_SUSPENDED ? slot->size.of[RESOURCE_CPUS] : 0;
     ad_set(ad, NAME("State"), STRING_VALUE(STATE_NAMES[slot->state]));
     ad_set(ad, NAME("Activity"), STRING_VALUE(ACTIVITY_NAMES[slot->activity]));
     ad_set(ad, NAME("EnteredCurrentState"), INTEGER_VALUE(slot->entered_state));
@@ -62,40 +64,6 @@ static void publish_size(struct ad *ad, const struct resource_set *set, const st
     }
 }
 
-static void publish_job(struct ad *ad, const struct startd *startd, const struct claim *claim)
-{
-    struct text id = {0};
-    text_format(&id, "%lld.%lld", (long long)ad_integer(claim->job, NAME("ClusterId")),
-                (long long)ad_integer(claim->job, NAME("ProcId")));
-    ad_set(ad, NAME("JobId"), STRING_VALUE(id.bytes));
-    text_free(&id);
-    ad_set(ad, NAME("JobStart"), INTEGER_VALUE(claim->job_start));
-    ad_set(ad, NAME("TotalJobRunTime"),
-           INTEGER_VALUE(node_unix_time(&startd->node) - claim->job_start));
-    ARRAY_EACH (copied, startd->job_attributes) {
-        const struct name *name = name_intern(*copied);
-        const struct attribute *attribute = ad_find(claim->job, name);
-        if (attribute) {
-            ad_set_attribute(ad, name, attribute);
-        }
-    }
-}
-
-static void publish_claim(struct ad *ad, const struct claim *claim)
-{
-    const char *user = ad_text(claim->job, NAME("User"));
-    const char *group = ad_text(claim->job, NAME("AccountingGroup"));
-    ad_set(ad, NAME("RemoteUser"), STRING_VALUE(user));
-    ad_set(ad, NAME("RemoteOwner"), STRING_VALUE(user));
-    ad_set(ad, NAME("RemoteScheddName"), STRING_VALUE(claim->schedd));
-    ad_set(ad, NAME("ClientMachine"), STRING_VALUE(claim->schedd));
-    if (group[0]) {
-        const char *domain = strrchr(user, '@');
-        ad_set(ad, NAME("AccountingGroup"),
-               STRING_VALUE(string_format("%s%s", group, domain ? domain : "")));
-    }
-}
-
 static void publish_child_list(struct ad *ad, const struct slot *slot, const struct name *list,
                                const struct name *attribute, struct value *scratch)
 {
@@ -117,7 +85,6 @@ static void publish_children(struct ad *ad, struct startd *startd, const struct 
         {NAME("ChildRemoteUser"), NAME("RemoteUser")},
         {NAME("ChildRemoteOwner"), NAME("RemoteOwner")},
         {NAME("ChildAccountingGroup"), NAME("AccountingGroup")},
-        {NAME("ChildRetirementTimeRemaining"), NAME("RetirementTimeRemaining")},
     };
     ARRAY_EACH (child, slot->children) {
         if (!(*child)->ad) {
@@ -128,6 +95,10 @@ static void publish_children(struct ad *ad, struct startd *startd, const struct 
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         publish_child_list(ad, slot, lists[i][0], lists[i][1], scratch);
     }
+    for (size_t i = 0; i < slot->children.count; i++) {
+        scratch[i] = INTEGER_VALUE(retirement_left(startd, slot->children.items[i]));
+    }
+    ad_set_list(ad, NAME("ChildRetirementTimeRemaining"), scratch, slot->children.count);
     const struct resource_set *set = startd->inventory.set;
     for (size_t i = 0; i < set->count; i++) {
         publish_child_list(ad, slot, set->items[i].children, set->items[i].name, scratch);
@@ -160,16 +131,15 @@ const struct ad *slot_ad(struct startd *startd, struct slot *slot)
     }
     struct ad *ad = ad_create(rules_of(slot)->base_ad);
     ad_set(ad, NAME("Name"), STRING_VALUE(slot->name));
-    ad_set(ad, NAME("TotalSlots"), INTEGER_VALUE((int64_t)startd->slot_count));
+    ad_set(ad, NAME("TotalSlots"), INTEGER_VALUE((int64_t)startd->every_slot.count));
     publish_kind(ad, startd, slot);
     publish_size(ad, startd->inventory.set, slot);
     publish_state(ad, slot);
     publish_clock(ad, now);
-    if (slot->state == STATE_CLAIMED) {
-        publish_claim(ad, &slot->claim);
-    }
-    if (slot->activity == ACTIVITY_BUSY) {
-        publish_job(ad, startd, &slot->claim);
+    publish_claims(ad, startd, slot);
+    publish_drain(ad, startd, slot);
+    if (slot->state == STATE_PREEMPTING) {
+        ad_set(ad, NAME("Requirements"), BOOLEAN_VALUE(false));
     }
     ad_release(slot->ad);
     slot->ad = ad;

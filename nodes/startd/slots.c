@@ -12,7 +12,7 @@ const struct slot_rules *rules_of(const struct slot *slot)
     return slot->parent ? &slot->parent->rules : &slot->rules;
 }
 
-static void renew_claim_ids(struct startd *startd, struct slot *slot)
+void slot_renew_claim_ids(struct startd *startd, struct slot *slot)
 {
     int64_t count = 1;
     if (slot->rules.has_consumption_policy) {
@@ -33,7 +33,8 @@ static struct slot *new_slot(struct startd *startd, struct slot model)
     slot->free = slot->size;
     slot->state = STATE_UNCLAIMED;
     slot->entered_state = slot->entered_activity = node_unix_time(&startd->node);
-    startd->slot_count++;
+    slot->review_us = VTIME_NEVER;
+    ARRAY_PUSH(startd->every_slot, slot);
     return slot;
 }
 
@@ -50,7 +51,7 @@ void slots_create(struct startd *startd, const slot_plans *plans)
     }
     rules_configure(startd);
     ARRAY_EACH (slot, startd->slots) {
-        renew_claim_ids(startd, *slot);
+        slot_renew_claim_ids(startd, *slot);
     }
 }
 
@@ -62,7 +63,8 @@ static void free_slot(struct slot *slot)
     ARRAY_FREE(slot->children);
     ARRAY_FREE(slot->claim_ids);
     rules_free(&slot->rules);
-    ad_release(slot->claim.job);
+    claim_free(&slot->claim);
+    claim_free(&slot->waiting);
     ad_release(slot->ad);
     free(slot);
 }
@@ -73,6 +75,7 @@ void slots_free(struct startd *startd)
         free_slot(*slot);
     }
     ARRAY_FREE(startd->slots);
+    ARRAY_FREE(startd->every_slot);
 }
 
 void slots_visit(struct startd *startd, void (*visit)(struct startd *startd, struct slot *slot))
@@ -87,26 +90,31 @@ void slots_visit(struct startd *startd, void (*visit)(struct startd *startd, str
     }
 }
 
-static uint64_t *find_claim_id(const struct slot *slot, uint64_t id)
+static bool offers(const struct slot *slot, uint64_t id)
 {
-    ARRAY_EACH (held, slot->claim_ids) {
-        if (*held == id) {
-            return held;
+    ARRAY_EACH (offered, slot->claim_ids) {
+        if (*offered == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct slot *slot_with_claim_id(const struct startd *startd, uint64_t id)
+{
+    ARRAY_EACH (slot, startd->every_slot) {
+        if ((*slot)->claim.id == id || (*slot)->waiting.id == id || offers(*slot, id)) {
+            return *slot;
         }
     }
     return NULL;
 }
 
-struct slot *slot_with_claim_id(const struct startd *startd, uint64_t id)
+struct slot *slot_claimed_as(const struct startd *startd, uint64_t id)
 {
-    ARRAY_EACH (slot, startd->slots) {
-        if (find_claim_id(*slot, id)) {
+    ARRAY_EACH (slot, startd->every_slot) {
+        if ((*slot)->claim.id == id) {
             return *slot;
-        }
-        ARRAY_EACH (child, (*slot)->children) {
-            if (find_claim_id(*child, id)) {
-                return *child;
-            }
         }
     }
     return NULL;
@@ -114,10 +122,11 @@ struct slot *slot_with_claim_id(const struct startd *startd, uint64_t id)
 
 void slot_record(struct startd *startd, struct slot *slot)
 {
+    bool is_free = !slot->claim.id && !is_draining(startd) && !startd->asleep;
     node_record(&startd->node,
                 MAIL_WITH_AD(slot_ad(startd, slot),
                              &(Wire__SlotChanged){WIRE_TYPE(slot_changed), .slot_id = slot->id,
-                                                  .unclaimed = slot->state != STATE_CLAIMED}));
+                                                  .unclaimed = is_free}));
 }
 
 /* A dynamic slot takes the lowest number that is free, so names come round again. */
@@ -144,7 +153,6 @@ struct slot *slot_carve(struct startd *startd, struct slot *parent, const struct
     }
     parent->children.items[place] = child;
 
-    ARRAY_PUSH(child->claim_ids, claim_id);
     ARRAY_EACH (held, parent->claim_ids) {
         *held = *held == claim_id ? node_fresh_id(&startd->node) : *held;
     }
@@ -162,7 +170,11 @@ static void delete_dynamic_slot(struct startd *startd, struct slot *slot)
     }
     ARRAY_REMOVE(parent->children, place);
     amounts_add(startd->inventory.set, &parent->free, &slot->size, 1);
-    startd->slot_count--;
+    place = 0;
+    while (startd->every_slot.items[place] != slot) {
+        place++;
+    }
+    ARRAY_REMOVE(startd->every_slot, place);
     slot_withdraw(startd, slot);
     free_slot(slot);
     slot_changed(startd, parent);
@@ -181,17 +193,21 @@ void slot_enter(struct startd *startd, struct slot *slot, enum slot_state state,
     slot_changed(startd, slot);
 }
 
-bool slot_check_owner(struct startd *startd, struct slot *slot)
+void slot_settle(struct startd *startd, struct slot *slot)
 {
-    bool owned = value_is_true(evaluate(startd->node.evaluator, rules_of(slot)->is_owner,
-                                        slot_ad(startd, slot), slot->claim.job));
-    if (slot->state == (owned ? STATE_UNCLAIMED : STATE_OWNER)) {
-        if (owned) {
-            renew_claim_ids(startd, slot);
-        }
-        slot_enter(startd, slot, owned ? STATE_OWNER : STATE_UNCLAIMED, ACTIVITY_IDLE);
+    enum slot_state state = STATE_DRAINED;
+    if (!is_draining(startd)) {
+        state = value_is_true(policy_value(startd, slot, POLICY_IS_OWNER)) ? STATE_OWNER
+                                                                           : STATE_UNCLAIMED;
     }
-    return owned;
+    if (state != slot->state) {
+        /* The way out of Drained leads through Owner too. */
+        if (state == STATE_OWNER || slot->state == STATE_DRAINED) {
+            slot_renew_claim_ids(startd, slot);
+        }
+        slot_enter(startd, slot, state, state == STATE_DRAINED ? ACTIVITY_RETIRING : ACTIVITY_IDLE);
+    }
+    slot_record(startd, slot);
 }
 
 void slot_vacate(struct startd *startd, struct slot *slot)
@@ -200,10 +216,8 @@ void slot_vacate(struct startd *startd, struct slot *slot)
         delete_dynamic_slot(startd, slot);
         return;
     }
-    ad_release(slot->claim.job);
-    slot->claim = (struct claim){0};
-    renew_claim_ids(startd, slot);
+    claim_free(&slot->claim);
+    slot_renew_claim_ids(startd, slot);
     slot_enter(startd, slot, STATE_OWNER, ACTIVITY_IDLE);
-    slot_check_owner(startd, slot);
-    slot_record(startd, slot);
+    slot_settle(startd, slot);
 }

@@ -12,6 +12,8 @@ static void configure(struct startd *startd)
         vtime_later(setting_duration(settings, "UPDATE_INTERVAL"), SECOND_US);
     startd->polling_interval_us =
         vtime_later(setting_duration(settings, "POLLING_INTERVAL"), SECOND_US);
+    startd->alive_interval_us =
+        vtime_later(setting_duration(settings, "ALIVE_INTERVAL"), SECOND_US);
     startd->claim_worklife = setting_integer(settings, "CLAIM_WORKLIFE");
     startd->offers_leftovers = setting_boolean(settings, "CLAIM_PARTITIONABLE_LEFTOVERS");
     startd->publishes_children = setting_boolean(settings, "ADVERTISE_PSLOT_ROLLUP_INFORMATION");
@@ -24,9 +26,10 @@ static void configure(struct startd *startd)
 static void review_slot(struct startd *startd, struct slot *slot)
 {
     slot_changed(startd, slot);
-    if (slot->state != STATE_CLAIMED) {
-        slot_check_owner(startd, slot);
-        slot_record(startd, slot);
+    if (slot->claim.id) {
+        slot_review(startd, slot);
+    } else {
+        slot_settle(startd, slot);
     }
 }
 
@@ -50,6 +53,10 @@ static void on_boot(struct node *node, const struct node_input *input)
     }
     ARRAY_FREE(plans);
     slots_visit(startd, review_slot);
+    if (boot->hardware->asleep) {
+        power_start_asleep(startd);
+    }
+    power_configure(startd);
     node_set_timer(node, TIMER_PERIODIC_UPDATE,
                    node->settled ? node_first_due(node, startd->update_interval_us)
                                  : input->now_us + startd->update_interval_us);
@@ -71,10 +78,10 @@ static bool has_layout(const struct startd *startd, const slot_plans *plans)
 static void warn_of_new_layout(struct startd *startd)
 {
     struct node *node = &startd->node;
-    const Wire__Boot *boot = startd->boot->body;
     struct inventory inventory = {0};
     slot_plans plans = {0};
-    if (inventory_take(node, boot->hardware, &inventory) && layout_plan(node, &inventory, &plans) &&
+    if (inventory_take(node, hardware_of(startd), &inventory) &&
+        layout_plan(node, &inventory, &plans) &&
         (inventory.set != startd->inventory.set || !has_layout(startd, &plans))) {
         node_warn(node, NULL, "Put the slot settings in the host's own config.",
                   "%s keeps its slots after the reconfig: as in HTCondor, new ones need a restart",
@@ -89,6 +96,7 @@ static void on_reconfig(struct node *node, const struct node_input *input)
     warn_of_new_layout(startd);
     configure(startd);
     rules_configure(startd);
+    power_configure(startd);
     on_periodic_update(node, input);
 }
 
@@ -98,6 +106,8 @@ static void release(struct node *node)
     slots_free(startd);
     collectors_free(&startd->collectors);
     ARRAY_FREE(startd->job_attributes);
+    ARRAY_FREE(startd->exits);
+    drain_free(&startd->drain);
     mail_destroy(startd->boot);
 }
 
@@ -108,15 +118,23 @@ const struct role startd_role = {
             {&wire__activate__descriptor, on_activate},
             {&wire__request_claim__descriptor, on_request_claim},
             {&wire__release_claim__descriptor, on_release_claim},
+            {&wire__leases_renewed__descriptor, on_leases_renewed},
+            {&wire__stop_job__descriptor, on_stop_job},
+            {&wire__reconnect__descriptor, on_reconnect},
+            {&wire__drain__descriptor, on_drain},
+            {&wire__cancel_drain__descriptor, on_cancel_drain},
+            {&wire__wake__descriptor, on_wake},
             {&wire__boot__descriptor, on_boot},
             {&wire__reconfig__descriptor, on_reconfig},
             {0},
         },
+    .undelivered =
+        (const struct mail_handler[]){{&wire__alive__descriptor, on_alive_undelivered}, {0}},
     .alarms = (input_handler *const[]){[TIMER_SEND_UPDATES] = on_send_updates,
                                        [TIMER_PERIODIC_UPDATE] = on_periodic_update,
                                        [TIMER_POLL] = on_poll,
-                                       [ALARM_JOB_BEGINS] = on_job_begins,
-                                       [ALARM_JOB_ENDS] = on_job_ends,
-                                       [ALARM_EXIT_HANDLED] = on_exit_handled},
+                                       [TIMER_LEASES] = on_lease_timer,
+                                       [TIMER_POWER] = on_power_timer,
+                                       [ALARM_STARTER] = on_starter_alarm},
     .release = release,
 };

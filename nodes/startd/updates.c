@@ -17,6 +17,10 @@ void slot_changed(struct startd *startd, struct slot *slot)
         forget_ad(slot->parent);
     }
     slot->needs_update = true;
+    startd->estimate.time = 0;
+    if (is_draining(startd)) {
+        drain_count(startd);
+    }
     if (!node_timer_is_set(&startd->node, TIMER_SEND_UPDATES)) {
         node_set_timer(&startd->node, TIMER_SEND_UPDATES, startd->node.now_us + UPDATE_DELAY_US);
     }
@@ -40,8 +44,8 @@ static void add_if_changed(struct startd *startd, struct slot *slot, struct adve
 {
     if (slot->needs_update) {
         slot->needs_update = false;
-        size_t claim_count = slot->state == STATE_CLAIMED ? 0 : slot->claim_ids.count;
-        adverts_add(adverts, slot->name, slot_ad(startd, slot), slot->claim_ids.items, claim_count);
+        adverts_add(adverts, slot->name, slot_ad(startd, slot), slot->claim_ids.items,
+                    slot->claim_ids.count);
     }
 }
 
@@ -49,6 +53,9 @@ void on_send_updates(struct node *node, const struct node_input *input)
 {
     (void)input;
     struct startd *startd = (struct startd *)node;
+    if (startd->asleep) {
+        return;
+    }
     struct adverts adverts = {0};
     ARRAY_EACH (slot, startd->slots) {
         add_if_changed(startd, *slot, &adverts);

@@ -25,6 +25,23 @@ const char *rule_name(Wire__Rule rule)
     return NAMES[rule];
 }
 
+enum queue_status queue_status_of(const struct job_result *job)
+{
+    if (job->completed || job->removed) {
+        return job->completed ? QUEUE_COMPLETED : QUEUE_REMOVED;
+    }
+    if (job->held) {
+        return QUEUE_HELD;
+    }
+    return job->started ? QUEUE_RUNNING : QUEUE_IDLE;
+}
+
+const char *queue_status_name(enum queue_status status)
+{
+    static const char *const NAMES[] = {"idle", "running", "completed", "held", "removed"};
+    return NAMES[status];
+}
+
 struct results *results_create(const struct scenario *scenario)
 {
     struct results *results = memory_allocate(1, sizeof *results);
@@ -37,7 +54,9 @@ struct results *results_create(const struct scenario *scenario)
                 (struct job_result){.batch = submission->batch,
                                     .schedd = scenario->batches.items[submission->batch].schedd,
                                     .cluster = submission->cluster,
-                                    .proc = (int32_t)proc};
+                                    .proc = (int32_t)proc,
+                                    .submitted_us = submission->at_us,
+                                    .ad = ad_retain(submission->submitted.jobs.items[proc].ad)};
         }
     }
     results->machines = memory_allocate(scenario->hosts.count, sizeof *results->machines);
@@ -69,14 +88,23 @@ static void on_jobs_queued(void *context, const struct observation *observation)
 {
     struct results *results = context;
     const Wire__JobsQueued *queued = observation->mail->body;
-    struct job_result *jobs =
-        &results->jobs[job_number(&results->index, observation->host, queued->cluster, 0)];
-    results->submitted_count += observation->mail->ad_count;
+    size_t first = job_number(&results->index, observation->host, queued->cluster, 0);
+    struct job_result *jobs = &results->jobs[first];
+    /* Earlier jobs may still be waiting for a schedd that is down. They count as idle. */
+    if (first + observation->mail->ad_count > results->submitted_count) {
+        results->submitted_count = first + observation->mail->ad_count;
+    }
     for (size_t proc = 0; proc < observation->mail->ad_count; proc++) {
         jobs[proc].submitted_us = observation->at_us;
+        ad_release(jobs[proc].ad);
         jobs[proc].ad = ad_retain(observation->mail->ads[proc]);
         jobs[proc].held = job_is_held(jobs[proc].ad);
     }
+}
+
+static void drop_unstarted_run(struct job_result *job)
+{
+    job->runs.count -= job->runs.count && ARRAY_LAST(job->runs).start_us == VTIME_NEVER;
 }
 
 static void on_job_placed(void *context, const struct observation *observation)
@@ -89,6 +117,7 @@ static void on_job_placed(void *context, const struct observation *observation)
     struct job_result *job =
         &results
              ->jobs[job_number(&results->index, observation->host, placed->cluster, placed->proc)];
+    drop_unstarted_run(job); /* A restarted schedd forgets the claims that it was asking for. */
     ARRAY_PUSH(job->runs,
                (struct run){.host = host,
                             .slot_id = slot_name_id(placed->slot),
@@ -103,44 +132,82 @@ static void on_job_placed(void *context, const struct observation *observation)
                             .passed_over.host = NO_HOST});
 }
 
-static void drop_unstarted_run(struct job_result *job)
+static void set_outcome(struct run *run, enum outcome_of_run outcome)
 {
-    job->runs.count -= job->runs.count && ARRAY_LAST(job->runs).start_us == VTIME_NEVER;
+    run->outcome = outcome;
+    if (outcome != RUN_COMPLETED) {
+        run->lost_core_seconds = run->cpus * vtime_seconds(run->end_us - run->start_us);
+    }
 }
 
+/* A job that finished while its schedd was out of reach for the whole lease has to run again. */
 static void on_job_unplaced(void *context, const struct observation *observation)
 {
     struct results *results = context;
     const Wire__JobUnplaced *unplaced = observation->mail->body;
-    drop_unstarted_run(&results->jobs[job_number(&results->index, observation->host,
-                                                 unplaced->cluster, unplaced->proc)]);
+    struct job_result *job = &results->jobs[job_number(&results->index, observation->host,
+                                                       unplaced->cluster, unplaced->proc)];
+    job->started = false;
+    drop_unstarted_run(job);
+    if (job->runs.count && ARRAY_LAST(job->runs).outcome == RUN_COMPLETED) {
+        set_outcome(&ARRAY_LAST(job->runs), RUN_LOST);
+        ARRAY_LAST(job->runs).eviction.knob = "JobLeaseDuration";
+    }
 }
 
-static struct run *latest_run(const struct results *results, const char *schedd, int32_t cluster,
-                              int32_t proc)
+static void on_job_completed(void *context, const struct observation *observation)
 {
-    return &ARRAY_LAST(results->jobs[job_number_at(&results->index, schedd, cluster, proc)].runs);
+    struct results *results = context;
+    const Wire__JobCompleted *completed = observation->mail->body;
+    results
+        ->jobs[job_number(&results->index, observation->host, completed->cluster, completed->proc)]
+        .completed = true;
+}
+
+static void on_job_status_changed(void *context, const struct observation *observation)
+{
+    struct results *results = context;
+    const Wire__JobStatusChanged *change = observation->mail->body;
+    struct job_result *job =
+        &results
+             ->jobs[job_number(&results->index, observation->host, change->cluster, change->proc)];
+    job->held = change->change == WIRE__JOB_STATUS_CHANGED__CHANGE__HOLD;
+    job->removed = change->change == WIRE__JOB_STATUS_CHANGED__CHANGE__REMOVE;
+    job->status_knob = string_intern(change->knob);
 }
 
 static void on_run_started(void *context, const struct observation *observation)
 {
+    struct results *results = context;
     const Wire__RunStarted *started = observation->mail->body;
-    struct run *run = latest_run(context, started->schedd, started->cluster, started->proc);
+    struct job_result *job = &results->jobs[job_number_at(&results->index, started->schedd,
+                                                          started->cluster, started->proc)];
+    struct run *run = &ARRAY_LAST(job->runs);
+    job->started = true;
     run->start_us = observation->at_us;
     run->slot = string_intern(ad_text(observation->mail->ads[0], NAME("Name")));
     run->cpus = value_to_real(ad_plain_value(observation->mail->ads[0], NAME("Cpus")), 0);
-    drains_count_run(context, run);
+    drains_count_run(results, run);
 }
 
 static void end_run(struct results *results, struct run *run, enum outcome_of_run outcome,
                     vtime_us at_us)
 {
     run->end_us = at_us;
-    run->outcome = outcome;
-    if (outcome != RUN_COMPLETED) {
-        run->lost_core_seconds = run->cpus * vtime_seconds(at_us - run->start_us);
-    }
+    set_outcome(run, outcome);
     drains_count_run(results, run);
+}
+
+static void lose_runs_on(struct results *results, size_t host, vtime_us at_us)
+{
+    for (size_t job = 0; job < results->submitted_count; job++) {
+        ARRAY_EACH (run, results->jobs[job].runs) {
+            if (run->host == host && run->outcome == RUN_RUNNING && run->start_us != VTIME_NEVER) {
+                end_run(results, run, RUN_LOST, at_us);
+                room_watch_end_run(results->room_watch, job, at_us);
+            }
+        }
+    }
 }
 
 static void on_run_ended(void *context, const struct observation *observation)
@@ -152,7 +219,8 @@ static void on_run_ended(void *context, const struct observation *observation)
                                                    [WIRE__OUTCOME__HELD] = RUN_HELD};
     struct results *results = context;
     const Wire__RunEnded *ended = observation->mail->body;
-    struct run *run = latest_run(results, ended->schedd, ended->cluster, ended->proc);
+    size_t job = job_number_at(&results->index, ended->schedd, ended->cluster, ended->proc);
+    struct run *run = &ARRAY_LAST(results->jobs[job].runs);
     run->eviction = (struct eviction){ended->rule, string_intern(ended->knob),
                                       string_intern(ended->by_submitter), NO_JOB};
     if (ended->by_schedd[0]) {
@@ -194,12 +262,17 @@ static void observe(void *context, const struct observation *observation)
         {&wire__job_placed__descriptor, on_job_placed},
         {&wire__run_started__descriptor, on_run_started},
         {&wire__run_ended__descriptor, on_run_ended},
+        {&wire__job_completed__descriptor, on_job_completed},
         {&wire__job_unplaced__descriptor, on_job_unplaced},
+        {&wire__job_status_changed__descriptor, on_job_status_changed},
         {&wire__jobs_queued__descriptor, on_jobs_queued},
         {0},
     };
     struct results *results = context;
     observation_dispatch(HANDLERS, results, observation);
+    if (observation->kind == OBSERVED_CRASH) {
+        lose_runs_on(results, observation->host, observation->at_us);
+    }
     follow_terms(results, observation);
     drains_observe(results, observation);
     pool_map_observe(results->pools, observation);

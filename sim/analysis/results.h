@@ -53,6 +53,15 @@ struct run {
     struct passed_over passed_over;
 };
 
+/* As its schedd has it. */
+enum queue_status {
+    QUEUE_IDLE,
+    QUEUE_RUNNING,
+    QUEUE_COMPLETED,
+    QUEUE_HELD,
+    QUEUE_REMOVED,
+};
+
 struct job_result {
     size_t batch;
     size_t schedd;
@@ -62,6 +71,9 @@ struct job_result {
     const struct ad *ad; /* As queued. */
     bool held;           /* At the end of the run. */
     bool removed;
+    bool completed;
+    bool started;            /* And its schedd has not taken it off its claim since. */
+    const char *status_knob; /* What last held, released or removed it; NULL if nothing did. */
     ARRAY(struct run) runs;
 };
 
@@ -111,3 +123,5 @@ const char *via_name(Wire__JobPlaced__Via via);
 const char *outcome_name(enum outcome_of_run outcome);
 /* priority, machine-rank, drain or machine-policy; empty for NO_RULE. */
 const char *rule_name(Wire__Rule rule);
+enum queue_status queue_status_of(const struct job_result *job);
+const char *queue_status_name(enum queue_status status);

@@ -202,12 +202,17 @@ static void on_job_placed(void *context, const struct observation *observation)
     ARRAY_PUSH(watch->pending, (struct pending){.at_us = observation->at_us, .job = job});
 }
 
+void room_watch_end_run(struct room_watch *watch, size_t job, vtime_us at_us)
+{
+    ARRAY_PUSH(watch->pending, (struct pending){at_us, job, true});
+}
+
 static void on_run_ended(void *context, const struct observation *observation)
 {
     struct room_watch *watch = context;
     const Wire__RunEnded *ended = observation->mail->body;
     size_t job = job_number_at(&watch->results->index, ended->schedd, ended->cluster, ended->proc);
-    ARRAY_PUSH(watch->pending, (struct pending){observation->at_us, job, true});
+    room_watch_end_run(watch, job, observation->at_us);
 }
 
 void room_watch_observe(struct room_watch *watch, const struct observation *observation)
@@ -220,6 +225,9 @@ void room_watch_observe(struct room_watch *watch, const struct observation *obse
     };
     settle_before(watch, observation->at_us - WATCH_US);
     observation_dispatch(HANDLERS, watch, observation);
+    if (observation->kind == OBSERVED_CRASH) {
+        slot_histories_crash(&watch->slots, observation->host, observation->at_us);
+    }
 }
 
 void room_watch_finish(struct room_watch *watch)

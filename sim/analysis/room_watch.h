@@ -14,4 +14,6 @@ void room_watch_destroy(struct room_watch *watch);
 
 /* Call it after the results have taken the observation in. */
 void room_watch_observe(struct room_watch *watch, const struct observation *observation);
+/* For a run whose end leaves no record. */
+void room_watch_end_run(struct room_watch *watch, size_t job, vtime_us at_us);
 void room_watch_finish(struct room_watch *watch);

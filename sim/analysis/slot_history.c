@@ -40,13 +40,15 @@ void slot_histories_add(struct slot_histories *histories, const struct observati
     slot_history_list *slots = &histories->hosts[observation->host];
     if (change->slot_id > slots->count) {
         struct slot_history *added = memory_allocate(1, sizeof *added);
-        *added = (struct slot_history){.host = observation->host,
-                                       .slot_id = change->slot_id,
-                                       .set = resource_set_of(ad),
-                                       .partitionable = ad_flag(ad, NAME("PartitionableSlot"))};
+        *added = (struct slot_history){.host = observation->host, .slot_id = change->slot_id};
         ARRAY_PUSH(*slots, added);
     }
     struct slot_history *slot = slots->items[change->slot_id - 1];
+    if (!slot->is_laid_out) {
+        slot->is_laid_out = true;
+        slot->set = resource_set_of(ad);
+        slot->partitionable = ad_flag(ad, NAME("PartitionableSlot"));
+    }
     struct slot_moment moment = {.from_us = observation->at_us, .ad = ad_retain(ad)};
     if (change->unclaimed) {
         moment.free = amounts_in_slot(slot->set, ad);
@@ -56,6 +58,16 @@ void slot_histories_add(struct slot_histories *histories, const struct observati
     if (moment.free.of[RESOURCE_CPUS] > 0 && !slot->listed_as_roomy) {
         slot->listed_as_roomy = true;
         ARRAY_PUSH(histories->roomy, slot);
+    }
+}
+
+void slot_histories_crash(struct slot_histories *histories, size_t host, vtime_us at_us)
+{
+    ARRAY_EACH (each, histories->hosts[host]) {
+        struct slot_history *slot = *each;
+        struct slot_moment down = {.from_us = at_us, .ad = ad_retain(ARRAY_LAST(slot->moments).ad)};
+        ARRAY_PUSH(slot->moments, down);
+        slot->is_laid_out = false;
     }
 }
 

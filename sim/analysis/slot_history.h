@@ -7,14 +7,15 @@
 struct slot_moment {
     vtime_us from_us;
     const struct ad *ad;
-    struct amounts free; /* Nothing, while a static slot is claimed. */
+    struct amounts free; /* Nothing, while it is claimed, draining, asleep or down. */
 };
 
 struct slot_history {
     size_t host;
     uint32_t slot_id;
     const struct resource_set *set;
-    bool partitionable;
+    bool is_laid_out;   /* In its startd's present life. */
+    bool partitionable; /* With `set`, as its startd last laid it out. */
     ARRAY(struct slot_moment) moments;
     struct amounts spoken_for; /* Spare room that already counts for some job. */
     bool listed_as_roomy;
@@ -34,6 +35,8 @@ void slot_histories_free(struct slot_histories *histories);
 /* Takes a SlotChanged record. Nobody will ask about times before `forgotten_us`. */
 void slot_histories_add(struct slot_histories *histories, const struct observation *observation,
                         vtime_us forgotten_us);
+/* The host has no room until its startd records its slots again. */
+void slot_histories_crash(struct slot_histories *histories, size_t host, vtime_us at_us);
 /* Drops from `roomy` the slots that have had no free core since `from_us`. */
 void slot_histories_prune(struct slot_histories *histories, vtime_us from_us);
 

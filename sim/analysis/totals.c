@@ -19,17 +19,16 @@ static void count_run(struct totals *totals, const struct scenario *scenario,
 
 static void count_state(struct totals *totals, const struct job_result *job)
 {
-    const struct run *last = job->runs.count ? &ARRAY_LAST(job->runs) : NULL;
+    size_t *const counts[] = {[QUEUE_IDLE] = &totals->idle,
+                              [QUEUE_RUNNING] = &totals->running,
+                              [QUEUE_COMPLETED] = &totals->completed,
+                              [QUEUE_HELD] = &totals->held,
+                              [QUEUE_REMOVED] = &totals->removed};
     totals->submitted++;
-    if (last && last->outcome == RUN_COMPLETED) {
-        totals->completed++;
-        totals->last_completion_us = vtime_later(totals->last_completion_us, last->end_us);
-    } else if (last && last->outcome == RUN_RUNNING) {
-        totals->running++;
-    } else if (job->held) {
-        totals->held++;
-    } else {
-        totals->idle++;
+    ++*counts[queue_status_of(job)];
+    if (job->completed) {
+        totals->last_completion_us =
+            vtime_later(totals->last_completion_us, ARRAY_LAST(job->runs).end_us);
     }
 }
 

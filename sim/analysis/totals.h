@@ -9,6 +9,7 @@ struct totals {
     size_t running;
     size_t idle;
     size_t held;
+    size_t removed;
 
     size_t starts;
     size_t starts_via[VIA_COUNT];

@@ -13,3 +13,6 @@ void audit_destroy(struct audit *audit);
 /* False, with an internal error, if the observation breaks a rule. */
 bool audit_observe(struct audit *audit, const struct observation *observation, struct error *error);
 size_t audit_running_count(const struct audit *audit);
+/* When to conclude that jobs are being evicted or suspended for ever, unless one leaves its queue
+ * first: a day and several runtimes after the last did, or after `last_event_us`. */
+vtime_us audit_stalled_at(const struct audit *audit, vtime_us last_event_us);

@@ -17,13 +17,22 @@ bool engine_observe(struct engine *engine, const struct observation *observation
     return true;
 }
 
+static vtime_us stalled_at(const struct engine *engine)
+{
+    return audit_stalled_at(engine->audit, engine->last_scripted_us);
+}
+
 static vtime_us end_of_run(const struct engine *engine)
 {
     if (engine->scenario->until_us != VTIME_NEVER) {
         return engine->scenario->until_us;
     }
-    bool at_work = engine->script_left || audit_running_count(engine->audit);
-    return at_work ? VTIME_NEVER - 1 : engine->last_activity_us + QUIET_ENDING_US;
+    if (engine->script_left) {
+        return VTIME_NEVER - 1;
+    }
+    return audit_running_count(engine->audit)
+               ? stalled_at(engine)
+               : vtime_earlier(engine->last_activity_us + QUIET_ENDING_US, stalled_at(engine));
 }
 
 static bool is_scripted(const struct event *event)
@@ -38,6 +47,7 @@ static bool gather_steps(struct engine *engine, struct error *error)
     struct agenda *agenda = &engine->agenda;
     if (is_scripted(agenda_peek(agenda))) {
         struct event event = agenda_take(agenda);
+        engine->last_scripted_us = event.at_us;
         return script_play(engine, &event, error);
     }
     vtime_us last_us =
@@ -99,11 +109,18 @@ bool engine_play(struct play *play, struct error *error)
         .lives = memory_allocate(scenario->hosts.count * DAEMON_COUNT, sizeof(struct life)),
         .hosts = memory_allocate(scenario->hosts.count, sizeof(struct played_host)),
     };
-    bool going = script_begin(&engine, error);
+    script_begin(&engine);
+    bool going = true;
     while (going && agenda_next_time(&engine.agenda) <= end_of_run(&engine)) {
         going = advance(&engine, error);
     }
     play->end_us = end_of_run(&engine);
+    if (going && play->warnings && scenario->until_us == VTIME_NEVER &&
+        play->end_us == stalled_at(&engine)) {
+        warnings_format(play->warnings, NOWHERE,
+                        "the run was stopped after more than a day in which jobs ran and none "
+                        "finished; set `until` to choose its end");
+    }
 
     ARRAY_FREE(engine.steps);
     agenda_free(&engine.agenda);

@@ -26,22 +26,7 @@ static void schedule(struct engine *engine, enum event_kind kind, size_t index, 
                (struct event){.at_us = at_us, .kind = kind, .sender = NO_NODE, .index = index});
 }
 
-static bool check_playable(const struct scenario *scenario, const struct scenario_event *event,
-                           struct error *error)
-{
-    const struct scenario_host *host = &scenario->hosts.items[event->host];
-    if (event->kind == EVENT_CRASH &&
-        (host->daemons & (DAEMON_BIT(DAEMON_SCHEDD) | DAEMON_BIT(DAEMON_STARTD)))) {
-        error_set(error, event->where,
-                  "flocksim does not model the crash of %s, which has a schedd or a startd",
-                  host->name);
-        error_set_remedy(error, "Only a host that is nothing but a central manager can crash.");
-        return false;
-    }
-    return true;
-}
-
-bool script_begin(struct engine *engine, struct error *error)
+void script_begin(struct engine *engine)
 {
     const struct scenario *scenario = engine->scenario;
     vtime_us boot_us = -SETTLING_US - SETTLING_CROSSINGS * network_longest_way(&engine->network) -
@@ -51,9 +36,6 @@ bool script_begin(struct engine *engine, struct error *error)
         agenda_add(&engine->agenda, host_start(host, boot_us));
     }
     for (size_t i = 0; i < scenario->events.count; i++) {
-        if (!check_playable(scenario, &scenario->events.items[i], error)) {
-            return false;
-        }
         const struct scenario_event *event = &scenario->events.items[i];
         if (event->kind == EVENT_CRASH) {
             engine->hosts[event->host].may_crash = true;
@@ -66,7 +48,6 @@ bool script_begin(struct engine *engine, struct error *error)
         schedule(engine, DUE_SUBMISSION, i, at_us);
         free_us = at_us + scenario->timing.costs_us[COST_SUBMIT];
     }
-    return true;
 }
 
 /* Runtimes come from a stream of the submission's own, so no change elsewhere alters them. */

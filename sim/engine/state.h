@@ -35,6 +35,7 @@ struct engine {
     struct stall *stalls;
     ARRAY(struct step) steps; /* The batch being gathered or run. It owns the inputs' mail. */
     size_t script_left;       /* Submissions and events still to come. */
+    vtime_us last_scripted_us;
     vtime_us last_activity_us;
 };
 
@@ -73,7 +74,7 @@ void lives_free(struct engine *engine);
 /* ---- script.c ---- */
 
 /* Schedules the pool's start-up, the submissions and the events. */
-bool script_begin(struct engine *engine, struct error *error);
+void script_begin(struct engine *engine);
 /* Plays a submission or an event. The batch must be empty. */
 bool script_play(struct engine *engine, const struct event *event, struct error *error);
 /* Hands the host's schedd the submissions that were made while it was down. */

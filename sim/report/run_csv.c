@@ -67,7 +67,7 @@ void run_write_csv(const struct results *results, FILE *stream)
         }
         if (!job->runs.count) {
             write_job(results->scenario, job, stream);
-            fprintf(stream, ",,,,,,,%s,,\n", job->held ? "held" : "idle");
+            fprintf(stream, ",,,,,,,%s,,\n", queue_status_name(queue_status_of(job)));
         }
     }
 }

@@ -50,11 +50,12 @@ static json_t *job_json(const struct results *results, const struct job_result *
     ARRAY_EACH (run, job->runs) {
         json_array_append_new(runs, run_json(results, run));
     }
-    return json_pack("{sI so so so so so}", "batch", (json_int_t)job->batch, "id",
+    return json_pack("{sI so so so so ss so}", "batch", (json_int_t)job->batch, "id",
                      json_sprintf("%d.%d", job->cluster, job->proc), "schedd",
                      host_json(scenario, job->schedd), "owner",
                      json_text(scenario->batches.items[job->batch].owner), "submitted",
-                     json_time(job->submitted_us), "runs", runs);
+                     json_time(job->submitted_us), "status",
+                     queue_status_name(queue_status_of(job)), "runs", runs);
 }
 
 static json_t *leaders_json(const struct results *results)

@@ -31,7 +31,10 @@ static void print_heading(const struct results *results, const struct totals *to
     const struct {
         size_t count;
         const char *state;
-    } unfinished[] = {{totals->running, "running"}, {totals->idle, "idle"}, {totals->held, "held"}};
+    } unfinished[] = {{totals->running, "running"},
+                      {totals->idle, "idle"},
+                      {totals->held, "held"},
+                      {totals->removed, "removed"}};
     for (size_t i = 0; i < COUNT_OF(unfinished); i++) {
         if (unfinished[i].count) {
             fprintf(stream, ", %zu %s", unfinished[i].count, unfinished[i].state);

@@ -216,6 +216,12 @@ static bool gather_set_macros(struct gathering *gathering)
             }
             continue;
         }
+        /* The macros in a transform are the schedd's to expand, job by job. */
+        if (knob && knob == knob_describe(NAME("JOB_TRANSFORM_Any"))) {
+            const char *raw = macro_lookup(&gathering->lens.scope, name->text);
+            ad_set(gathering->settings, name, STRING_VALUE(raw ? raw : ""));
+            continue;
+        }
         /* The daemon may never look at this one, so a mistake in it does no harm. */
         struct error harmless;
         text_truncate(&gathering->value, 0);

@@ -11,35 +11,24 @@ enum harmless_value {
 };
 
 #define RUNS_TO_THE_END "the job runs once, to its end"
-#define NEVER_STOPPED "the job stays queued or running as if it were not set"
 #define ALL_QUEUED "every job is queued at once"
 #define NO_WAITING "nothing waits for the start time, though the Requirements still test it"
-#define NO_GRACE "an evicted job is given no time to finish"
 #define AS_VANILLA "the job is matched to one slot, like a vanilla job"
 
 /* What would change where or when a job runs, and is not emulated. Once one is, delete its row.
- * Rows go by attribute, so `+PeriodicHold` is caught as well as `periodic_hold`. */
+ * Rows go by attribute, so `+OnExitHold` is caught as well as `on_exit_hold`. */
 static const struct unmodelled {
     const char *attribute;
     const char *instead;
     enum harmless_value harmless;
     enum universe universe; /* For JobUniverse: the value that the row is about. */
 } UNMODELLED[] = {
-    {"PeriodicHold", NEVER_STOPPED, HARMLESS_IF_FALSE, 0},
-    {"PeriodicRemove", NEVER_STOPPED, HARMLESS_IF_FALSE, 0},
-    {"PeriodicVacate", NEVER_STOPPED, HARMLESS_IF_FALSE, 0},
-    {"PeriodicRelease", "a held job stays held", HARMLESS_IF_FALSE, 0},
-    {"TimerRemove", NEVER_STOPPED, NO_HARMLESS_VALUE, 0},
+    {"PeriodicVacate", "the job keeps running as if it were not set", HARMLESS_IF_FALSE, 0},
     {"OnExitHold", RUNS_TO_THE_END, HARMLESS_IF_FALSE, 0},
     {"OnExitRemove", RUNS_TO_THE_END, HARMLESS_IF_TRUE, 0},
-    {"AllowedJobDuration", RUNS_TO_THE_END, NO_HARMLESS_VALUE, 0},
-    {"AllowedExecuteDuration", RUNS_TO_THE_END, NO_HARMLESS_VALUE, 0},
     {"SuccessCheckpointExitCode", "an evicted job starts afresh", NO_HARMLESS_VALUE, 0},
-    {"MaxJobRetirementTime", NO_GRACE, HARMLESS_IF_FALSE, 0},
-    {"JobMaxVacateTime", NO_GRACE, HARMLESS_IF_FALSE, 0},
     {"IsNoopJob", RUNS_TO_THE_END, HARMLESS_IF_FALSE, 0},
     {"SkipIfDataflow", RUNS_TO_THE_END, HARMLESS_IF_FALSE, 0},
-    {"ConcurrencyLimits", "any number of these jobs can run at once", NO_HARMLESS_VALUE, 0},
     {"JobMaterializeLimit", ALL_QUEUED, NO_HARMLESS_VALUE, 0},
     {"JobMaterializeMaxIdle", ALL_QUEUED, NO_HARMLESS_VALUE, 0},
     {"NextJobStartDelay", "the next job starts without delay", HARMLESS_IF_FALSE, 0},
@@ -127,12 +116,6 @@ void warn_of_unmodelled(struct draft *draft)
             draft_warn(draft, cause, "%s is not modelled: %s",
                        row->universe ? "this universe" : cause.name, row->instead);
         }
-    }
-    /* Nearly every job has a lease, so only one that was asked for is worth a word. */
-    struct setting lease = draft_command(draft, "job_lease_duration", "JobLeaseDuration");
-    if (lease.text) {
-        draft_warn(draft, lease, "%s is not modelled: the job runs as if it were not set",
-                   lease.name);
     }
 }
 

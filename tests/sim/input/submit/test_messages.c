@@ -75,13 +75,9 @@ static void unmodelled_commands_earn_warnings(void **state)
 {
     (void)state;
     static const struct message MESSAGES[] = {
-        {"periodic_remove = NumJobStarts > 1\nqueue", "2:19", "periodic_remove is not modelled"},
-        {"+PeriodicHold = true\nqueue", "2:17", "PeriodicHold is not modelled"},
-        {"max_retries = 2\nqueue", "2:15", "max_retries is not modelled"},
-        {"queue\nconcurrency_limits = a\nqueue", "3:22", "concurrency_limits is not modelled"},
-        {"job_max_vacate_time = 60\nqueue", "2:23", "no time to finish"},
-        {"max_job_retirement_time = 60\nqueue", "2:27", "no time to finish"},
-        {"job_lease_duration = 60\nqueue", "2:22", "job_lease_duration is not modelled"},
+        {"periodic_vacate = NumJobStarts > 1\nqueue", "2:19", "periodic_vacate is not modelled"},
+        {"+OnExitHold = true\nqueue", "2:15", "OnExitHold is not modelled"},
+        {"queue\nmax_retries = 2\nqueue", "3:15", "max_retries is not modelled"},
         {"max_idle = 5\nqueue", "2:12", "every job is queued at once"},
         {"cron_hour = 3\nqueue", "2:13", "cron_hour is not modelled"},
         {"universe = local\nqueue", "2:12", "this universe is not modelled"},
