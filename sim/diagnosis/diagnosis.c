@@ -31,7 +31,7 @@ static int most_jobs_first(const void *one_cause, const void *other_cause)
 
 /* What has to be seen as it happens. */
 struct watches {
-    struct inquiry *inquiry;
+    struct diagnosis *diagnosis;
     struct busy_watch *busy;
     struct defrag_watch *defrag;
     struct quota_watch *quotas;
@@ -41,13 +41,16 @@ static void observe(void *context, const struct observation *observation)
 {
     struct watches *watches = context;
     if (!watches->busy) {
-        watches->busy = busy_watch_create(watches->inquiry);
-        watches->defrag = defrag_watch_create(watches->inquiry);
+        watches->busy = busy_watch_create(&watches->diagnosis->inquiry);
+        watches->defrag = defrag_watch_create(&watches->diagnosis->inquiry);
         watches->quotas = quota_watch_create();
     }
     busy_watch_observe(watches->busy, observation);
     defrag_watch_observe(watches->defrag, observation);
     quota_watch_observe(watches->quotas, observation);
+    if (OBSERVED(observation, accounts_inherited)) {
+        note_lost_usage(watches->diagnosis, observation);
+    }
 }
 
 bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant,
@@ -57,7 +60,7 @@ bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant
     if (!scenario) {
         return false;
     }
-    struct watches watches = {.inquiry = &diagnosis->inquiry};
+    struct watches watches = {.diagnosis = diagnosis};
     bool done =
         inquiry_play(&diagnosis->inquiry, scenario, (struct observer){observe, &watches}, error);
     if (done) {

@@ -52,6 +52,8 @@ void quota_watch_destroy(struct quota_watch *watch);
 /* ---- outages.c ---- */
 
 void note_outages(struct diagnosis *diagnosis);
+/* Takes an AccountsInherited record as it is made. */
+void note_lost_usage(struct diagnosis *diagnosis, const struct observation *observation);
 
 /* ---- notes.c ---- */
 

@@ -45,8 +45,9 @@ static void find_term(struct inquiry *inquiry, const struct sorting *sorting,
         double for_winner = term_value(inquiry, part, decision->key, sorting->request, winner->ad);
         double for_loser = term_value(inquiry, part, decision->key, sorting->request, loser->ad);
         if (for_winner - for_loser > decision->winner_term - decision->loser_term) {
-            decision->term = string_format(part->sign < 0 ? "- (%s)" : "%s",
-                                           expression_phrase(part->expression));
+            const char *term = expression_phrase(part->expression);
+            decision->term =
+                part->sign > 0 ? term : string_format(strchr(term, ' ') ? "- (%s)" : "- %s", term);
             decision->winner_term = for_winner;
             decision->loser_term = for_loser;
         }

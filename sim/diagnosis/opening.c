@@ -89,17 +89,26 @@ static const char *all_is_well(const struct diagnosis *diagnosis, const struct t
                          starts);
 }
 
+/* The note about the most jobs that waited; NULL if there is none. */
+static const struct note *main_wait(const struct diagnosis *diagnosis)
+{
+    const struct note *chief = NULL;
+    ARRAY_EACH (note, diagnosis->notes) {
+        chief = note->jobs > (chief ? chief->jobs : 0) ? note : chief;
+    }
+    return chief;
+}
+
 static const char *without_causes(const struct diagnosis *diagnosis, const struct totals *totals)
 {
-    size_t waiting = totals->idle + totals->held;
+    const struct note *wait = main_wait(diagnosis);
     if (!totals->starts) {
-        return waiting ? string_format("No job started. %s", diagnosis->notes.items[0].summary)
-                       : "No job was left to start.";
+        return string_format("No job started.%s%s", wait ? " " : "", wait ? wait->summary : "");
     }
     const char *well = all_is_well(diagnosis, totals);
-    return waiting ? string_format("%s At the end, %s of %zu had still to run.", well,
-                                   counted(waiting, "job"), totals->submitted)
-                   : well;
+    return wait ? string_format("%s But %zu of %s had to wait; the note `%s` says why.", well,
+                                wait->jobs, counted(totals->submitted, "job"), wait->code)
+                : well;
 }
 
 const char *diagnosis_opening(const struct diagnosis *diagnosis)

@@ -163,6 +163,25 @@ static void note_two_leaders(struct diagnosis *diagnosis)
     }
 }
 
+void note_lost_usage(struct diagnosis *diagnosis, const struct observation *observation)
+{
+    const struct scenario *scenario = diagnosis->trial.scenario;
+    const Wire__AccountsInherited *accounts = observation->mail->body;
+    const char *start =
+        accounts->found
+            ? string_format(
+                  "the priorities that %s had recorded %s earlier; any usage since is forgotten",
+                  accounts->author, duration_phrase(observation->at_us - accounts->written_us))
+            : "no record of past usage, so every user has the best priority";
+    struct note note = {.code = "usage-lost",
+                        .summary = string_format("At %s %s became the leader, with %s.",
+                                                 duration_phrase(observation->at_us),
+                                                 name_of_host(scenario, observation->host), start)};
+    settings_add(&note.settings, knob_behind(scenario, observation->host, DAEMON_MASTER,
+                                             "REPLICATION_INTERVAL", observation->at_us));
+    ARRAY_PUSH(diagnosis->notes, note);
+}
+
 void note_outages(struct diagnosis *diagnosis)
 {
     const struct scenario *scenario = diagnosis->trial.scenario;

@@ -1,6 +1,7 @@
 /* The verdict follows from the slot that comes closest to taking the job. */
 #include "sim/diagnosis/waiting.h"
 
+#include "nodes/node/ad_facts.h"
 #include "sim/analysis/pool_map.h"
 #include "sim/diagnosis/misfit.h"
 #include "sim/report/phrases.h"
@@ -90,32 +91,43 @@ static void tell_requirements(struct inquiry *inquiry, const struct job_result *
     ARRAY_FREE(told);
 }
 
-/* The suitable machines have enough free between them, but none has enough alone. */
+/* Then the end of any one job frees too little, and another small job takes its place. */
+static bool holds_only_smaller_jobs(const struct known_slot *slot, size_t resource, double wanted)
+{
+    double held = slot->size.of[resource] - amounts_in_slot(slot->set, slot->ad).of[resource];
+    return slot->partitionable &&
+           held < wanted * (double)ad_integer(slot->ad, NAME("NumDynamicSlots"));
+}
+
 static void tell_no_room(const struct survey *survey, struct note *note)
 {
-    const struct surveyed *closest = survey->closest;
-    const struct misfit *misfit = &closest->misfit;
+    const struct known_slot *closest = survey->closest->slot;
+    const struct misfit *misfit = &survey->closest->misfit;
+    bool fragmented = !misfit->detail;
     double free_in_all = 0;
     ARRAY_EACH (surveyed, survey->slots) {
         const struct known_slot *slot = surveyed->slot;
-        if (surveyed->misfit.kind >= MISFIT_TOO_SMALL && slot->unclaimed &&
-            misfit->resource < FIRST_CUSTOM_RESOURCE) {
-            free_in_all += amounts_in_slot(slot->set, slot->ad).of[misfit->resource];
+        if (surveyed->misfit.kind < MISFIT_TOO_SMALL ||
+            (misfit->resource >= FIRST_CUSTOM_RESOURCE && slot->set != closest->set)) {
+            continue;
+        }
+        free_in_all +=
+            slot->unclaimed ? amounts_in_slot(slot->set, slot->ad).of[misfit->resource] : 0;
+        if (surveyed->misfit.kind == MISFIT_NO_ROOM) {
+            fragmented =
+                fragmented && holds_only_smaller_jobs(slot, misfit->resource, misfit->wanted);
         }
     }
     const char *suitable = counted(count_like_closest(survey), "slot");
-    if (!misfit->detail && closest->slot->partitionable && free_in_all >= misfit->wanted &&
-        misfit->wanted > 1) {
-        note->code = VERDICT_FRAGMENTED;
-        note->summary = string_format(
-            "It asks for %s on one machine. The pool has %s free, but of the %s large enough "
-            "none has more than %s: smaller jobs hold the rest.",
-            amount_phrase(closest->slot->set, misfit->resource, misfit->wanted),
-            number_phrase(free_in_all), suitable, number_phrase(misfit->available));
-    } else {
-        note->code = "waiting-its-turn";
-        note->summary = string_format("Other jobs hold the %s that could take it.", suitable);
-    }
+    note->code = fragmented ? VERDICT_FRAGMENTED : "waiting-its-turn";
+    note->summary =
+        !fragmented
+            ? string_format("Other jobs hold the %s that could take it.", suitable)
+            : string_format(
+                  "It asks for %s on one machine. The pool has %s free, but of the %s large enough "
+                  "none has more than %s: smaller jobs hold the rest.",
+                  amount_phrase(closest->set, misfit->resource, misfit->wanted),
+                  number_phrase(free_in_all), suitable, number_phrase(misfit->available));
 }
 
 static struct note verdict_from(struct inquiry *inquiry, const struct job_result *job,
