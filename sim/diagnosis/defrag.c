@@ -62,7 +62,7 @@ static void list_fragmented_jobs(struct inquiry *inquiry, job_list *jobs)
     for (size_t number = 0; number < results->submitted_count && kinds <= MOST_KINDS_OF_JOB;
          number++) {
         judged = judged && !opens_run_of_like_jobs(results, number);
-        if (!results->jobs[number].ad || !job_is_waiting(&results->jobs[number])) {
+        if (!job_is_waiting(&results->jobs[number])) {
             continue;
         }
         if (!judged) {

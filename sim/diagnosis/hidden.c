@@ -133,7 +133,7 @@ static void count_padded_moves(struct inquiry *inquiry, const struct results *me
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *before = &results->jobs[number];
         const struct job_result *after = &mended->jobs[number];
-        if (after->ad) {
+        if (number < mended->submitted_count) {
             flows[before->batch] +=
                 (int)runs_where_blanks_matter(inquiry, after, before->ad, after->ad) -
                 (int)runs_where_blanks_matter(inquiry, before, before->ad, after->ad);

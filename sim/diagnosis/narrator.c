@@ -89,8 +89,9 @@ static const char *flock_list(const struct narrator *narrator)
 static void on_jobs_queued(void *context, const struct observation *observation)
 {
     struct narrator *narrator = context;
+    const Wire__JobsQueued *queued = observation->mail->body;
     const struct job_result *job = narrator->job;
-    if (narrator->submitter || !job->ad) {
+    if (!is_the_job(narrator, observation->host, queued->cluster, job->proc)) {
         return;
     }
     narrator->submitter = submitter_of_job(job->ad);

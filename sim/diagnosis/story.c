@@ -143,10 +143,10 @@ static bool conclude(struct story *story, struct error *error)
     const struct results *results = story->inquiry.trial.results;
     const struct job_result *job = &results->jobs[story->job];
     const char *label = job_label(results->scenario, job);
-    if (!job->ad) {
+    if (!story->lines.count) {
         error_set(error, NOWHERE, "job %s is not submitted before the run ends, at %s", label,
                   duration_phrase(results->end_us));
-        error_set_remedy(error, "Give a later --until.");
+        error_set_remedy(error, "Give a later --until, or see that its schedd is up.");
         return false;
     }
     if (!job_is_waiting(job) && job->runs.count) {

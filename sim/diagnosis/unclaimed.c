@@ -162,6 +162,19 @@ static bool had_no_turn(struct case_file *file)
     return share_is_used(file, missed->group);
 }
 
+static bool slot_was_not_seen(struct case_file *file)
+{
+    struct setting_behind constraint =
+        knob_behind(file->inquiry->trial.scenario, file->negotiator, DAEMON_NEGOTIATOR,
+                    "NEGOTIATOR_SLOT_CONSTRAINT", VTIME_NEVER);
+    if (constraint.value[0]) {
+        settings_add(&file->note.settings, constraint);
+    }
+    return conclude(file, "not-offered",
+                    "in its last cycle the negotiator had no matching ad of that slot: the "
+                    "collector's was missing or out of date, or a constraint hid it");
+}
+
 static bool was_turned_away(struct case_file *file)
 {
     const Wire__RequestRejected *rejection = recent(file, &file->submitter->rejection);
@@ -183,9 +196,14 @@ static bool was_turned_away(struct case_file *file)
             file, "waiting-its-turn",
             "the last cycle gave that slot to another job, and a cycle gives out a slot once");
     }
-    return (rejection->rank_only ||
-            rejection->reason == WIRE__REQUEST_REJECTED__REASON__SUBMITTER_LIMIT) &&
-           share_is_used(file, "");
+    /* A share of a pool in which the negotiator sees no slots is no share used. */
+    const Wire__TurnTaken *turn = recent(file, &file->submitter->turn);
+    bool by_limit = rejection->rank_only ||
+                    rejection->reason == WIRE__REQUEST_REJECTED__REASON__SUBMITTER_LIMIT;
+    if (by_limit && turn && turn->share == 0 && strcmp(turn->group, "<none>") == 0) {
+        return slot_was_not_seen(file);
+    }
+    return by_limit && share_is_used(file, "");
 }
 
 /* The latest list that the slot's negotiator sorted for this job's cluster; NULL if there is none.
@@ -212,15 +230,7 @@ static bool lost_in_the_sort(struct case_file *file)
         return false;
     }
     if (!sorted_slot_named(sorting, file->slot->name)) {
-        struct setting_behind constraint =
-            knob_behind(file->inquiry->trial.scenario, file->negotiator, DAEMON_NEGOTIATOR,
-                        "NEGOTIATOR_SLOT_CONSTRAINT", VTIME_NEVER);
-        if (constraint.value[0]) {
-            settings_add(&file->note.settings, constraint);
-        }
-        return conclude(file, "not-offered",
-                        "in its last cycle the negotiator had no matching ad of that slot: the "
-                        "collector's was missing or out of date, or a constraint hid it");
+        return slot_was_not_seen(file);
     }
     if (!sorting->slots.items[0].offline) {
         return false;

@@ -6,6 +6,9 @@ static const char *const SEEDS[] = {"1", "2", "3", "4", "5"};
 static const char *const REALMS[] = {"COUNTRY_A", "COUNTRY_B"};
 static const char BONUS_FOR_B[] = "rank=mips + 100000 * (TARGET.Realm == \"COUNTRY_B\")";
 
+static const char NO_BEST_FIT[] = "cm.example:NEGOTIATOR_PRE_JOB_RANK=(10000000 * My.Rank) + "
+                                  "(1000000 * (RemoteOwner =?= UNDEFINED))";
+
 static const char *shipped_text(const char *name)
 {
     struct outcome shown = FLOCKSIM("show", name);
@@ -134,9 +137,7 @@ static void rank_by_memory_works_only_without_best_fit(void **state)
 {
     (void)state;
     assert_int_equal(count_runs(RUN("rank-memory"), 0, "host", "small.example"), 5);
-    json_t *result = RUN("rank-memory", "--set",
-                         "cm.example:NEGOTIATOR_PRE_JOB_RANK=(10000000 * My.Rank) + (1000000 * "
-                         "(RemoteOwner =?= UNDEFINED))");
+    json_t *result = RUN("rank-memory", "--set", NO_BEST_FIT);
     assert_int_equal(count_runs(result, 0, "host", "large.example"), 5);
     result = RUN("rank-memory", "--set-job", "requirements=TotalMemory >= 100000");
     assert_int_equal(count_runs(result, 0, "host", "large.example"), 5);

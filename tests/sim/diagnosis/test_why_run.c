@@ -112,8 +112,9 @@ static void names_the_leading_cause_of_each_recording(void **state)
     }
 }
 
-/* Timer phases follow from host names, so where a race or a phase picks between two answers, a
- * renamed pool may give the other. What must hold is that the cause is one that its run shows. */
+/* Timer phases follow from host names. In three recordings a phase or a race picks the answer, so a
+ * renamed pool may rightly give another; test_explanations_agree holds such runs to their traces.
+ */
 static void names_it_under_other_names_and_sizes(void **state)
 {
     (void)state;
