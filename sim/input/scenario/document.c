@@ -31,7 +31,8 @@ struct builder {
     yaml_event_t event; /* The one to handle next. */
     struct anchor *anchors;
     const struct item *last_text;
-    size_t weight; /* Of everything so far. */
+    struct location last_end; /* Of the latest text, alias or closing bracket. */
+    size_t weight;            /* Of everything so far. */
     int depth;
 };
 
@@ -156,6 +157,7 @@ static const struct item *follow_alias(struct builder *builder)
         error_set_remedy(builder->error, "Mark an earlier, finished value with &%s.", name);
         return NULL;
     }
+    builder->last_end = place(builder, builder->event.end_mark);
     return add_weight(builder, anchor->item->weight) && advance(builder) ? anchor->item : NULL;
 }
 
@@ -185,7 +187,7 @@ static bool build_text(struct builder *builder, struct item *item)
         return REFUSE(builder->error, item->where, "Delete the \\0.", "text cannot hold a NUL");
     }
     item->style = STYLES[builder->event.data.scalar.style];
-    item->end = place(builder, builder->event.end_mark);
+    item->end = builder->last_end = place(builder, builder->event.end_mark);
     bool spells_nothing = !length || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0;
     if (item->style != STYLE_PLAIN || !spells_nothing) {
         item->kind = ITEM_TEXT;
@@ -206,7 +208,7 @@ static bool gather_members(struct builder *builder, const char *key, field_list 
         if (!value) {
             return false;
         }
-        ARRAY_PUSH(*members, (struct field){key, where, value});
+        ARRAY_PUSH(*members, (struct field){key, where, value, builder->last_end});
     }
     return true;
 }
@@ -268,6 +270,7 @@ static bool gather_field(struct builder *builder, field_list *fields)
         return false;
     }
     field.value = build_item(builder, field.key);
+    field.end = builder->last_end;
     return field.value && add_field(builder, fields, &field);
 }
 
@@ -295,12 +298,19 @@ static bool build_collection(struct builder *builder, const char *key, struct it
                     DEEPEST_NESTING);
     }
     item->kind = builder->event.type == YAML_SEQUENCE_START_EVENT ? ITEM_LIST : ITEM_MAPPING;
+    item->in_brackets = item->kind == ITEM_LIST
+                            ? builder->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
+                            : builder->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
     field_list fields = {0};
     builder->depth++;
     bool built =
         advance(builder) && (item->kind == ITEM_LIST ? gather_members(builder, key, &fields)
                                                      : gather_fields(builder, &fields));
     builder->depth--;
+    if (item->in_brackets) {
+        builder->last_end = place(builder, builder->event.end_mark);
+    }
+    item->end = builder->last_end;
     if (fields.count) {
         item->fields.items =
             memcpy(arena_allocate(builder->arena, fields.count, sizeof *fields.items), fields.items,

@@ -26,6 +26,7 @@ struct field {
     const char *key; /* Interned. For a member of a list, the key that the list stands under. */
     struct location where;
     const struct item *value;
+    struct location end; /* Just past the value, or past the alias that stands for it. */
 };
 
 struct item {
@@ -34,7 +35,8 @@ struct item {
     const char *text; /* Empty unless ITEM_TEXT. */
     enum text_style style;
     const char *written; /* ITEM_TEXT: the document's text from `where` on. */
-    struct location end; /* ITEM_TEXT: just past it. */
+    struct location end; /* Just past it. */
+    bool in_brackets;    /* A list or a mapping that is written in [ ] or { }. */
     struct {
         const struct field *items;
         size_t count;

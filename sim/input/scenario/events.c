@@ -30,6 +30,11 @@ struct planned_event {
     size_t order;
 };
 
+const char *event_kind_name(enum scenario_event_kind kind)
+{
+    return KINDS[kind];
+}
+
 static bool is_about_link(enum scenario_event_kind kind)
 {
     return kind == EVENT_PARTITION || kind == EVENT_HEAL;
@@ -136,7 +141,8 @@ static bool read_flag(struct loader *loader, const char *text, struct planned_ev
         return REFUSE(loader->error, event->where, FLAG_FORMS, "a %s takes %s", kind,
                       about_link ? "two realms" : "one host");
     }
-    return read_subject(loader, about_link ? &(struct field){kind, event->where, &pair} : names,
+    return read_subject(loader,
+                        about_link ? &(struct field){kind, event->where, .value = &pair} : names,
                         event) &&
            (event->kind != EVENT_RECONFIG ||
             layer_from_flag(loader, text, event->where, &planned->layer));

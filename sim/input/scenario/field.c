@@ -55,7 +55,7 @@ const struct field *field_make(struct arena *arena, const char *key, const char 
     struct item *value = arena_allocate(arena, 1, sizeof *value);
     *value = (struct item){.kind = ITEM_TEXT, .where = where, .text = string_intern(text)};
     struct field *field = arena_allocate(arena, 1, sizeof *field);
-    *field = (struct field){string_intern(key), where, value};
+    *field = (struct field){string_intern(key), where, .value = value};
     return field;
 }
 

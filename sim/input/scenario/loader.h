@@ -61,6 +61,9 @@ bool host_runs(const struct scenario_host *host, enum daemon daemon);
 /* setup.c */
 bool setups_load(struct loader *loader);
 bool layer_read(struct loader *loader, const struct item *entry, struct layer *layer);
+/* Whether the WHERE of a --set is this host's full name, its entry's or its realm's, or is NULL. */
+bool scope_covers(const struct scenario *scenario, const char *scope,
+                  const struct scenario_host *host);
 /* `KNOB=VALUE` from the flag at `where`. */
 bool layer_from_flag(struct loader *loader, const char *assignment, struct location where,
                      struct layer *layer);
@@ -77,6 +80,8 @@ bool wiring_check_pools(struct loader *loader);
 
 /* events.c */
 bool events_load(struct loader *loader);
+/* As scenarios spell it: "crash". */
+const char *event_kind_name(enum scenario_event_kind kind);
 
 /* A host as the events so far have left it. */
 struct host_state {

@@ -102,7 +102,7 @@ static bool check_top_level(struct loader *loader)
                       "the scenario is empty");
     }
     return check_format(loader) &&
-           shape_check(&SCENARIO, &(struct field){"", root->where, root}, loader->error);
+           shape_check(&SCENARIO, &(struct field){"", root->where, .value = root}, loader->error);
 }
 
 static const struct field *flag_field(struct loader *loader, const char *flag, const char *value)
@@ -213,7 +213,7 @@ static bool read_settings(struct loader *loader)
 static bool load(struct loader *loader)
 {
     struct scenario *scenario = loader->scenario;
-    if (!open_source(scenario, loader->error)) {
+    if (!scenario->source.text && !open_source(scenario, loader->error)) {
         return false;
     }
     bool loaded =
@@ -227,12 +227,10 @@ static bool load(struct loader *loader)
     return loaded;
 }
 
-struct scenario *scenario_load(const char *name, const struct scenario_overrides *overrides,
-                               struct error *error)
+static struct scenario *fill(struct scenario *scenario, const struct scenario_overrides *overrides,
+                             struct error *error)
 {
     static const struct scenario_overrides NO_OVERRIDES = {0};
-    struct scenario *scenario = memory_allocate(1, sizeof *scenario);
-    scenario->name = string_intern(name);
     struct loader loader = {
         .scenario = scenario,
         .overrides = overrides ? overrides : &NO_OVERRIDES,
@@ -247,6 +245,25 @@ struct scenario *scenario_load(const char *name, const struct scenario_overrides
         return NULL;
     }
     return scenario;
+}
+
+struct scenario *scenario_load(const char *name, const struct scenario_overrides *overrides,
+                               struct error *error)
+{
+    struct scenario *scenario = memory_allocate(1, sizeof *scenario);
+    scenario->name = string_intern(name);
+    return fill(scenario, overrides, error);
+}
+
+struct scenario *scenario_load_source(const struct source *source,
+                                      const struct scenario_overrides *overrides,
+                                      struct error *error)
+{
+    struct scenario *scenario = memory_allocate(1, sizeof *scenario);
+    scenario->name = string_intern(source->start.file);
+    scenario->source = *source;
+    scenario->source.text = arena_copy_string(&scenario->storage, source->text);
+    return fill(scenario, overrides, error);
 }
 
 void scenario_destroy(struct scenario *scenario)

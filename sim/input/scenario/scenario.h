@@ -100,6 +100,11 @@ struct scenario {
  * Returns NULL on failure. */
 struct scenario *scenario_load(const char *name, const struct scenario_overrides *overrides,
                                struct error *error);
+/* Likewise from text, which is copied. To load a scenario again, pass its `source`: its file may
+ * have been a pipe. */
+struct scenario *scenario_load_source(const struct source *source,
+                                      const struct scenario_overrides *overrides,
+                                      struct error *error);
 void scenario_destroy(struct scenario *scenario);
 
 /* Finds the host that an address in a knob names (see nodes/knob/address.h), in constant time.

@@ -54,8 +54,8 @@ static bool apply_layer(struct loader *loader, const struct layer *layer, struct
     return !layer->text.text || config_read(config, &layer->text, loader->error);
 }
 
-static bool scope_covers(const struct scenario *scenario, const char *scope,
-                         const struct scenario_host *host)
+bool scope_covers(const struct scenario *scenario, const char *scope,
+                  const struct scenario_host *host)
 {
     return !scope || strcasecmp(scope, host->name) == 0 || strcasecmp(scope, host->pattern) == 0 ||
            strcasecmp(scope, scenario->realms.items[host->realm]) == 0;
