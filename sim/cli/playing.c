@@ -1,5 +1,9 @@
 #include "sim/cli/playing.h"
 
+enum {
+    MOST_SEEDS = 1000
+};
+
 struct scenario_overrides overrides_given(const struct arguments *arguments)
 {
     struct scenario_overrides overrides = {.seed = flag_value(arguments, "seed"),
@@ -23,4 +27,18 @@ struct scenario *load_given_scenario(const struct arguments *arguments, struct e
     struct scenario *scenario = scenario_load(arguments->operands.items[0], &overrides, error);
     overrides_free(&overrides);
     return scenario;
+}
+
+bool seeds_given(const struct arguments *arguments, size_t *count, struct error *error)
+{
+    const char *text = flag_value(arguments, "seeds");
+    if (!text) {
+        return true;
+    }
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    *count = (size_t)number;
+    return (!*end && number >= 1 && number <= MOST_SEEDS) ||
+           FAIL(error, NOWHERE, "--seeds needs a whole number from 1 to %d, not \"%s\"", MOST_SEEDS,
+                text);
 }

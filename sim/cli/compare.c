@@ -1,0 +1,136 @@
+/* flocksim compare */
+#include "sim/cli/commands.h"
+
+#include "sim/cli/playing.h"
+#include "sim/fix/comparison.h"
+#include "sim/fix/sample.h"
+#include "sim/report/phrases.h"
+
+enum {
+    DEFAULT_SEEDS = 5
+};
+
+struct side {
+    struct scenario_overrides overrides;
+    struct scenario *scenario;
+    struct spread spread;
+};
+
+static bool load_sides(const struct arguments *arguments, struct side *before, struct side *after,
+                       struct error *error)
+{
+    const struct scenario_overrides *changes = &after->overrides;
+    bool has_other = arguments->operands.count > 1;
+    if (!has_other && !changes->knobs.count && !changes->commands.count && !changes->events.count) {
+        error_set(error, NOWHERE, "there is nothing to compare the scenario with");
+        error_set_remedy(error, "Name a second scenario, or give --set, --set-job or --event.");
+        return false;
+    }
+    before->scenario = scenario_load(arguments->operands.items[0], &before->overrides, error);
+    if (before->scenario) {
+        after->scenario = has_other
+                              ? scenario_load(arguments->operands.items[1], changes, error)
+                              : scenario_load_source(&before->scenario->source, changes, error);
+    }
+    return after->scenario != NULL;
+}
+
+/* Both sides play the seeds of the first. */
+static bool play_side(struct side *side, const struct scenario *first, size_t seed_count,
+                      struct warnings *warnings, struct error *error)
+{
+    bool played = true;
+    for (size_t i = 0; played && i < seed_count; i++) {
+        struct sample sample;
+        played = sample_play(&sample, &side->scenario->source, &side->overrides, seed_at(first, i),
+                             NULL, error);
+        if (played) {
+            spread_add(&side->spread, sample.figures);
+            ARRAY_EACH (warning, sample.trial.scenario->warnings.list) {
+                warnings_add(warnings, warning);
+            }
+        }
+        sample_free(&sample);
+    }
+    return played;
+}
+
+static void print_flags(const char *flag, const word_list *values)
+{
+    ARRAY_EACH (value, *values) {
+        printf("\n          %s '%s'", flag, printable(*value));
+    }
+}
+
+static void print_sides(const struct side *before, const struct side *after)
+{
+    size_t count = before->spread.count;
+    printf("Before: %s\n", printable(before->scenario->name));
+    printf("After:  %s", printable(after->scenario->name));
+    print_flags("--set", &after->overrides.knobs);
+    print_flags("--set-job", &after->overrides.commands);
+    print_flags("--event", &after->overrides.events);
+    printf(count > 1 ? "\nMeans over %s, with the range where they differ.\n\n" : "\nWith %s.\n\n",
+           seeds_phrase(before->scenario->seed, count));
+    print_comparison(&before->spread, &after->spread, DETAIL_FULL, stdout);
+}
+
+static json_t *sides_json(const struct side *before, const struct side *after)
+{
+    json_t *seeds = json_array();
+    for (size_t i = 0; i < before->spread.count; i++) {
+        json_array_append_new(seeds, json_integer((json_int_t)seed_at(before->scenario, i)));
+    }
+    return json_pack("{so so so}", "seeds", seeds, "before", spread_json(&before->spread), "after",
+                     spread_json(&after->spread));
+}
+
+static void side_free(struct side *side)
+{
+    overrides_free(&side->overrides);
+    scenario_destroy(side->scenario);
+    spread_free(&side->spread);
+}
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    struct error error;
+    struct side after = {.overrides = overrides_given(arguments)};
+    struct side before = {.overrides = {after.overrides.seed, .until = after.overrides.until}};
+    struct warnings warnings = {0};
+    size_t seed_count = DEFAULT_SEEDS;
+    bool done = seeds_given(arguments, &seed_count, &error) &&
+                load_sides(arguments, &before, &after, &error) &&
+                play_side(&before, before.scenario, seed_count, &warnings, &error) &&
+                play_side(&after, before.scenario, seed_count, &warnings, &error);
+    report_warnings(&warnings);
+    if (done && flag_given(arguments, "json")) {
+        print_json(sides_json(&before, &after));
+    } else if (done) {
+        print_sides(&before, &after);
+    }
+    warnings_free(&warnings);
+    side_free(&before);
+    side_free(&after);
+    return done ? EXIT_DONE : report_error(&error);
+}
+
+const struct command compare_command = {
+    .name = "compare",
+    .operands = "SCENARIO [OTHER]",
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .summary = "Set two scenarios, or one before and after a change, side by side",
+    .examples = "  flocksim compare two-countries --set NEGOTIATOR_DEPTH_FIRST=true\n"
+                "  flocksim compare two-countries two-countries-flocked\n"
+                "  flocksim compare mine.yaml fixed.yaml --seeds 20 --json\n"
+                "\n"
+                "  --set, --set-job and --event change the second side only.\n",
+    .flags =
+        (const struct flag[]){
+            PLAYING_FLAGS,
+            {"seeds", "N", "Play each side under N seeds (5)", 0},
+            {0},
+        },
+    .run = run,
+};
