@@ -16,6 +16,9 @@
 #   The job now starts. But its machine is then no longer whole, so defrag drains it again and
 #   evicts the job. Add this to DEFRAG_REQUIREMENTS to spare it:
 #     && max(ChildCpus) < 96
+#
+#   Mind the price. With no retirement time each drain evicts a machine's worth of small jobs, and
+#   three large machines never reach the limit of 20, so the drains never stop.
 format: 1
 title: Defrag never drains the largest machines
 until: 3h

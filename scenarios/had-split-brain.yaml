@@ -1,4 +1,4 @@
-# One pool with a manager in each country. The link between them is cut at 10m and healed at 45m.
+# One pool with a manager in each country. The link between them is cut at 10m and healed at 35m.
 #
 # What happens: HAD has no quorum. The backup in B cannot tell a cut link from a dead leader, so it
 # elects itself, and each country has a negotiator. That does less harm than it sounds, since each
@@ -19,7 +19,7 @@
 #     flocksim run had-split-brain --trace - | grep HadStateChanged
 format: 1
 title: A cut link leaves each country with a leader of its own
-until: 70m
+until: 1h
 
 config: |
   CONDOR_HOST = cm1.a.example, cm2.b.example
@@ -49,14 +49,15 @@ hosts:
   - {name: "exec{1..4}.b.example", realm: COUNTRY_B, daemons: [startd], cpus: 4, mips: 20000}
 
 jobs:
-  # These run across the link when it is cut. Their lease of 40 minutes outlasts the cut.
+  # This runs across the link when it is cut. Its lease of 40 minutes outlasts the cut.
   - at: 0s
     schedd: submit.a.example
     owner: ana
-    runtime: 55m
+    runtime: 50m
     submit: |
       requirements = Realm == "COUNTRY_B"
-      queue 4
+      request_cpus = 4
+      queue 1
   # These come during the cut, one batch on each side. Both prefer the faster machines, in A.
   - at: 15m
     schedd: submit.a.example
@@ -75,4 +76,4 @@ jobs:
 
 events:
   - {at: 10m, partition: [COUNTRY_A, COUNTRY_B]}
-  - {at: 45m, heal: [COUNTRY_A, COUNTRY_B]}
+  - {at: 35m, heal: [COUNTRY_A, COUNTRY_B]}

@@ -16,7 +16,7 @@
 #     flocksim run protect-group --set 'MaxJobRetirementTime=ifThenElse(TARGET.Experiment =?= "X", 86400, 0)'
 #
 #   A rank only orders the victims. The group still suffers once nobody else is left:
-#     flocksim run protect-group --set 'PREEMPTION_RANK=-regexp("^group_x[.]", MY.AccountingGroup)'
+#     flocksim run protect-group --set 'PREEMPTION_RANK=ifThenElse(regexp("^group_x[.]", MY.AccountingGroup), 0, 1)'
 #
 #   See what is wrong with the admin's lines:
 #     flocksim check protect-group
@@ -35,7 +35,7 @@ hosts:
     daemons: [collector, negotiator, defrag]
     config: |
       PREEMPTION_REQUIREMENTS = RemoteUserPrio > SubmitterUserPrio * 1.2
-      # Priorities follow usage within minutes, to keep the run short.
+      # Priorities follow usage within the hour, to keep the run short.
       PRIORITY_HALFLIFE = 3600
       DEFRAG_INTERVAL = 1800
       DEFRAG_DRAINING_MACHINES_PER_HOUR = 2

@@ -7,6 +7,7 @@
 
 enum {
     FAULTS_END_S = 3600,
+    RECOVERED_S = 2 * FAULTS_END_S,
     MOST_REALMS = 3,
 };
 
@@ -18,6 +19,7 @@ struct generator {
     ARRAY(const char *) hosts;
     ARRAY(const char *) schedds;
     ARRAY(const char *) defraggers;
+    ARRAY(unsigned) submissions_s;
 };
 
 /* What the hosts of one pool have in common. */
@@ -183,7 +185,8 @@ static void write_jobs(struct generator *generator)
     for (unsigned left = between(generator, 2, 6); left; left--) {
         /* One draw a statement: the order of a call's arguments is the compiler's choice. */
         struct text *text = &generator->text;
-        text_format(text, "  - {at: %us", between(generator, 0, FAULTS_END_S * 2 / 3));
+        ARRAY_PUSH(generator->submissions_s, between(generator, 0, FAULTS_END_S * 2 / 3));
+        text_format(text, "  - {at: %us", ARRAY_LAST(generator->submissions_s));
         text_format(text, ", schedd: %s",
                     one_of(generator, generator->schedds.items, generator->schedds.count));
         text_format(text, ", owner: %s", one_of(generator, OWNERS, COUNT_OF(OWNERS)));
@@ -200,6 +203,10 @@ static void write_outages(struct generator *generator, const char *begins, const
 {
     static const unsigned LONGEST_MS[] = {300, 5000, 200000, 3000000};
     unsigned at_ms = between(generator, 0, FAULTS_END_S * 1000);
+    if (one_in(generator, 2)) { /* While a batch is being matched and claimed. */
+        unsigned batch = between(generator, 0, (unsigned)generator->submissions_s.count - 1);
+        at_ms = generator->submissions_s.items[batch] * 1000 + at_ms % 6000;
+    }
     while (at_ms < FAULTS_END_S * 1000) {
         unsigned longest_ms = LONGEST_MS[between(generator, 0, COUNT_OF(LONGEST_MS) - 1)];
         unsigned end_ms = at_ms + between(generator, 1, longest_ms);
@@ -232,7 +239,6 @@ static void write_faults(struct generator *generator)
 static void write_events(struct generator *generator)
 {
     text_append(&generator->text, "events:\n");
-    size_t empty_length = generator->text.length;
     if (generator->features & WITH_FAULTS) {
         write_faults(generator);
     }
@@ -242,9 +248,8 @@ static void write_events(struct generator *generator)
                     "  - {at: %us, reconfig: %s, config: DEFRAG_DRAINING_MACHINES_PER_HOUR = 0}\n",
                     FAULTS_END_S, *host);
     }
-    if (generator->text.length == empty_length) {
-        text_append(&generator->text, "  []\n");
-    }
+    /* An event that no daemon can notice keeps the run going while leases and time-outs end. */
+    text_format(&generator->text, "  - {at: %us, partition: [R1, EMPTY]}\n", RECOVERED_S);
 }
 
 const char *generated_scenario(uint64_t seed, unsigned features)
@@ -253,9 +258,9 @@ const char *generated_scenario(uint64_t seed, unsigned features)
     struct generator generator = {.random = {random_derive(seed, "pools", 0)},
                                   .features = features};
     struct text *text = &generator.text;
-    text_format(text, "format: 1\nseed: %" PRIu64 "\nuntil: 24h\ndefault_latency: %s\n", seed,
+    text_format(text, "format: 1\nseed: %" PRIu64 "\ndefault_latency: %s\n", seed,
                 one_of(&generator, LATENCIES, COUNT_OF(LATENCIES)));
-    text_append(text, "config: FILESYSTEM_DOMAIN = example\nrealms:\n");
+    text_append(text, "config: FILESYSTEM_DOMAIN = example\nrealms:\n  EMPTY: {}\n");
     generator.realm_count = between(&generator, 1, MOST_REALMS);
     for (unsigned realm = 1; realm <= generator.realm_count; realm++) {
         text_format(text, "  R%u: {}\n", realm);
@@ -277,5 +282,6 @@ const char *generated_scenario(uint64_t seed, unsigned features)
     ARRAY_FREE(generator.hosts);
     ARRAY_FREE(generator.schedds);
     ARRAY_FREE(generator.defraggers);
+    ARRAY_FREE(generator.submissions_s);
     return scenario;
 }
