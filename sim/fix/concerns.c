@@ -74,6 +74,26 @@ static bool loses_big_job(const struct results *results, const struct job_result
     return false;
 }
 
+/* Drains are made for the largest jobs; smaller ones that wait get room as others end. */
+static void keep_largest(const struct results *results, index_list *batches)
+{
+    double *cores = memory_allocate(results->scenario->batches.count, sizeof *cores);
+    double most = 0;
+    for (size_t number = 0; number < results->submitted_count; number++) {
+        const struct job_result *job = &results->jobs[number];
+        if (index_list_has(batches, job->batch)) {
+            cores[job->batch] = fmax(cores[job->batch], job_cores(job));
+            most = fmax(most, cores[job->batch]);
+        }
+    }
+    for (size_t i = batches->count; i-- > 0;) {
+        if (2 * cores[batches->items[i]] <= most) {
+            ARRAY_REMOVE(*batches, i);
+        }
+    }
+    free(cores);
+}
+
 /* Outages and quotas displace no job, so the diagnosis has only notes on them. They concern the
  * batches that waited for longer than a cycle takes to come. */
 static void concern_waiting_batch(struct repair *repair, size_t batch)
@@ -94,6 +114,22 @@ static void concern_waiting_batch(struct repair *repair, size_t batch)
     }
 }
 
+static bool shares_full_pool(const struct repair *repair)
+{
+    const index_list *big = &repair->concerned[CONCERN_DEFRAG];
+    const index_list *below_quota = &repair->concerned[CONCERN_QUOTA];
+    size_t batch = 0;
+    json_t *figures = NULL;
+    json_array_foreach (json_object_get(repair->before.mean, "batch"), batch, figures) {
+        if (!index_list_has(big, batch) && !index_list_has(below_quota, batch) &&
+            FIGURE(figures, "started") > 0 &&
+            FIGURE(figures, "started") < FIGURE(figures, "submitted")) {
+            return big->count || below_quota->count;
+        }
+    }
+    return false;
+}
+
 static void concern_jobs(struct repair *repair)
 {
     const struct results *results = repair->diagnosis.trial.results;
@@ -102,6 +138,7 @@ static void concern_jobs(struct repair *repair)
             index_list_add(&repair->concerned[CONCERN_DEFRAG], results->jobs[number].batch);
         }
     }
+    keep_largest(results, &repair->concerned[CONCERN_DEFRAG]);
     for (size_t batch = 0; batch < repair->scenario->batches.count; batch++) {
         concern_waiting_batch(repair, batch);
     }
@@ -148,6 +185,7 @@ void concerns_find(struct repair *repair)
         }
     }
     concern_jobs(repair);
+    repair->shares_full_pool = shares_full_pool(repair);
     if (!repair->request.goal) {
         set_aside(repair, CONCERN_EVICTION,
                   "to protect a group, give --goal 'group.NAME.evictions == 0'.");

@@ -81,6 +81,11 @@ void costs_list(const struct repair *repair, const struct proposal *fix, word_li
     list_owners(repair, fix, costs);
     list_harms(POOL_HARMS, COUNT_OF(POOL_HARMS), "the pool", repair->before.mean, fix->after.mean,
                costs);
+    double displaced = FIGURE(repair->before.mean, "started") - FIGURE(fix->after.mean, "started");
+    if (displaced > 0) {
+        ARRAY_PUSH(*costs,
+                   string_format("%s fewer jobs have started by the end.", mean_phrase(displaced)));
+    }
     list_crossings(repair, fix, costs);
     ARRAY_EACH (remedy, fix->remedies) {
         if (repair->remedies.items[*remedy].price) {

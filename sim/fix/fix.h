@@ -53,7 +53,7 @@ struct proposal {
     enum verdict verdict;
     const char *objection; /* If it does not work: why not, as part of a sentence. */
     struct spread after;   /* Over the seeds up to the first that it failed. */
-    double symptoms;       /* Mean of what is left of them; 0 under the user's own goal. */
+    double symptoms;       /* The mean of what is left of them, for telling fixes apart. */
 };
 
 struct symptom {
@@ -71,7 +71,10 @@ struct repair {
     struct goal goal;
     const char *aim; /* The goal in words; NULL if nothing is wrong. */
     ARRAY(struct symptom) symptoms;
-    bool is_a_race;      /* A few starts will always go astray, and are not worth a wait. */
+    bool is_a_race; /* A few starts will always go astray, and are not worth a wait. */
+    /* The fix is to make room for some jobs in a pool where others already queue to the end, so
+     * fewer of those can start. */
+    bool shares_full_pool;
     word_list untouched; /* Sentences about causes that the goal leaves out. */
 
     ARRAY(struct remedy) remedies;

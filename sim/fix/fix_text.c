@@ -6,10 +6,6 @@
 #include "sim/fix/wording.h"
 #include "sim/report/phrases.h"
 
-enum {
-    MOST_FAILURES_SHOWN = 6
-};
-
 static void print_heading(const struct repair *repair, FILE *stream)
 {
     fprintf(stream, "%s\n", printable(repair->scenario->title));
@@ -22,8 +18,10 @@ static void print_heading(const struct repair *repair, FILE *stream)
         print_paragraph("Causes: ", string_format("%s.", causes), stream);
     }
     if (repair->aim) {
-        print_paragraph("Goal:   ", string_format("%s; and as many jobs start.", repair->aim),
-                        stream);
+        const char *starts = repair->shares_full_pool
+                                 ? "since the pool is full, at least two thirds as many jobs start"
+                                 : "as many jobs start";
+        print_paragraph("Goal:   ", string_format("%s; and %s.", repair->aim, starts), stream);
     }
     fputc('\n', stream);
 }
@@ -113,28 +111,47 @@ static void print_fixes(const struct repair *repair, bool of_admin, FILE *stream
     fputs(has_any ? "" : "  Nothing that was tried works.\n\n", stream);
 }
 
-/* Those that met the goal and stopped jobs come first, being the nearest misses. */
-static void print_failures(const struct repair *repair, FILE *stream)
+static bool is_nearer(const struct proposal *one, const struct proposal *other)
 {
-    word_list titles = {0};
-    word_list points = {0};
-    for (int round = 0; round < 2; round++) {
-        ARRAY_EACH (failure, repair->failures) {
-            const char *title = proposal_title(repair, failure);
-            bool is_listed = word_list_contains(&titles, title);
-            ARRAY_EACH (fix, repair->fixes) {
-                is_listed = is_listed || proposal_title(repair, fix) == title;
-            }
-            if ((round || failure->verdict == VERDICT_STOPS_JOBS) && !is_listed &&
-                points.count < MOST_FAILURES_SHOWN) {
-                ARRAY_PUSH(titles, title);
-                ARRAY_PUSH(points, string_format("%s. Result: %s.", title, failure->objection));
-            }
+    return one->verdict == other->verdict ? one->symptoms < other->symptoms
+                                          : one->verdict == VERDICT_STOPS_JOBS;
+}
+
+/* Of the forms of one idea, the nearest miss is shown; and a combination only if it came nearer
+ * than all that is smaller. */
+static bool is_worth_showing(const struct repair *repair, const struct proposal *failure)
+{
+    const char *title = proposal_title(repair, failure);
+    ARRAY_EACH (fix, repair->fixes) {
+        if (proposal_title(repair, fix) == title) {
+            return false;
         }
     }
+    bool is_combination = failure->remedies.count > repair->correction_count + 1;
+    ARRAY_EACH (other, repair->failures) {
+        bool is_alike = proposal_title(repair, other) == title;
+        bool is_smaller = is_combination && other->remedies.count < failure->remedies.count &&
+                          other->verdict == failure->verdict;
+        if ((is_alike && is_nearer(other, failure)) ||
+            ((is_smaller || (is_alike && other < failure)) && !is_nearer(failure, other))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_failures(const struct repair *repair, FILE *stream)
+{
+    word_list points = {0};
+    ARRAY_EACH (failure, repair->failures) {
+        if (is_worth_showing(repair, failure)) {
+            ARRAY_PUSH(points, string_format("%s (%s).", proposal_title(repair, failure),
+                                             failure->objection));
+        }
+    }
+    const char *gap = points.count ? "\n" : "";
     print_points("Tried, and not enough:", &points, stream);
-    fputs(titles.count ? "\n" : "", stream);
-    ARRAY_FREE(titles);
+    fputs(gap, stream);
 }
 
 static const char *verdict(const struct repair *repair)

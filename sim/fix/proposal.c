@@ -5,6 +5,10 @@
 
 #include <inttypes.h>
 
+static const double FULL_POOL_STARTS = 2.0 / 3;
+/* So that the jobs displaced only ever decide among fixes that leave the same symptoms. */
+static const double WEIGHT_OF_DISPLACED = 0.001;
+
 bool proposal_text(const struct repair *repair, const struct proposal *proposal, const char *folder,
                    struct text *out, struct error *error)
 {
@@ -21,10 +25,11 @@ bool proposal_text(const struct repair *repair, const struct proposal *proposal,
     return written;
 }
 
-/* NULL if as many jobs start as before, and no batch is shut out. */
-static const char *stopped_jobs(json_t *before, json_t *after)
+/* NULL if enough jobs start, and no batch is shut out. */
+static const char *stopped_jobs(const struct repair *repair, json_t *before, json_t *after)
 {
-    if (FIGURE(after, "started") < FIGURE(before, "started")) {
+    double least = FIGURE(before, "started") * (repair->shares_full_pool ? FULL_POOL_STARTS : 1);
+    if (FIGURE(after, "started") < least) {
         return string_format("only %g jobs start, not %g", FIGURE(after, "started"),
                              FIGURE(before, "started"));
     }
@@ -61,7 +66,7 @@ static void weigh(const struct repair *repair, struct proposal *proposal, size_t
                   json_t *figures)
 {
     spread_add(&proposal->after, figures);
-    const char *stopped = stopped_jobs(json_array_get(repair->befores, seed), figures);
+    const char *stopped = stopped_jobs(repair, json_array_get(repair->befores, seed), figures);
     if (!goal_is_met(&repair->goal, figures)) {
         proposal->verdict = VERDICT_MISSES_GOAL;
         proposal->objection = shortfall(repair, figures);
@@ -70,7 +75,7 @@ static void weigh(const struct repair *repair, struct proposal *proposal, size_t
         proposal->objection = string_format("meets the goal, but %s", stopped);
     }
     if (seed && proposal->verdict != VERDICT_WORKS) {
-        proposal->objection = string_format("%s (seed %" PRIu64 ")", proposal->objection,
+        proposal->objection = string_format("%s, under seed %" PRIu64, proposal->objection,
                                             seed_at(repair->scenario, seed));
     }
 }
@@ -100,6 +105,11 @@ bool proposal_judge(const struct repair *repair, struct proposal *proposal, cons
     }
     ARRAY_EACH (symptom, repair->symptoms) {
         proposal->symptoms += symptom_in(symptom, proposal->after.mean);
+    }
+    double before = FIGURE(repair->before.mean, "started");
+    double after = FIGURE(proposal->after.mean, "started");
+    if (proposal->verdict == VERDICT_WORKS && after < before) {
+        proposal->symptoms += WEIGHT_OF_DISPLACED * (before - after) / before;
     }
     return played || (written && !error->internal);
 }

@@ -28,6 +28,7 @@ void offer_waking_last(struct repair *repair)
 
 /* The jobs that need a drain. */
 struct big_jobs {
+    int64_t count;
     double fewest_cores;
     double most_cores;
     double most_memory_mib;
@@ -40,6 +41,7 @@ static struct big_jobs measure_big_jobs(const struct repair *repair)
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *job = &results->jobs[number];
         if (job->ad && index_list_has(&repair->concerned[CONCERN_DEFRAG], job->batch)) {
+            big.count++;
             big.fewest_cores = fmin(big.fewest_cores, job_cores(job));
             big.most_cores = fmax(big.most_cores, job_cores(job));
             big.most_memory_mib =
@@ -49,13 +51,13 @@ static struct big_jobs measure_big_jobs(const struct repair *repair)
     return big;
 }
 
-/* A machine that runs a big job is not whole, so without `spares` it would be drained again. */
+/* A machine that runs a big job counts too, and is spared. Defrag joins its own tests to the
+ * expression without brackets, so it needs them. */
 static void offer_whole_means_large(struct repair *repair, const struct big_jobs *big,
                                     const char *spares, bool by_memory)
 {
     struct remedy remedy = {
-        .title =
-            "count only machines with room for the big jobs as whole, and spare those that run one",
+        .title = "count as whole only the machines that can take or have a big job",
         .rivalry = "DEFRAG_REQUIREMENTS",
         .price = "Defrag goes on draining large machines, up to DEFRAG_MAX_WHOLE_MACHINES, whether "
                  "or not a big job waits."};
@@ -63,9 +65,26 @@ static void offer_whole_means_large(struct repair *repair, const struct big_jobs
         by_memory ? string_format(" && Memory >= %.0f", big->most_memory_mib) : "";
     EACH_READER (defrag, repair, DAEMON_DEFRAG) {
         remedy_set(&remedy, &defrag, "DEFRAG_WHOLE_MACHINE_EXPR",
-                   string_format("Cpus >= %g%s", big->most_cores, free_memory));
+                   string_format("(Cpus >= %g%s || max(ChildCpus) >= %g)", big->most_cores,
+                                 free_memory, big->fewest_cores));
         remedy_extend(&remedy, &defrag, "DEFRAG_REQUIREMENTS", "&&",
                       string_format("TotalCpus >= %g && %s", big->most_cores, spares));
+    }
+    remedy_offer(repair, &remedy);
+}
+
+static void offer_limits(struct repair *repair, const struct big_jobs *big)
+{
+    static const char *const KNOBS[] = {"DEFRAG_MAX_WHOLE_MACHINES",
+                                        "DEFRAG_MAX_CONCURRENT_DRAINING"};
+    struct remedy remedy = {.title = "drain no more machines than there are big jobs"};
+    EACH_READER (defrag, repair, DAEMON_DEFRAG) {
+        for (size_t i = 0; i < COUNT_OF(KNOBS); i++) {
+            int64_t limit = setting_integer(defrag.settings, KNOBS[i]);
+            if (limit <= 0 || limit > big->count) {
+                remedy_set(&remedy, &defrag, KNOBS[i], string_format("%" PRId64, big->count));
+            }
+        }
     }
     remedy_offer(repair, &remedy);
 }
@@ -93,6 +112,7 @@ void offer_draining(struct repair *repair)
         offer_whole_means_large(repair, &big, spares, true);
     }
     remedy_offer(repair, &rate);
+    offer_limits(repair, &big);
 }
 
 void offer_sharing(struct repair *repair)
