@@ -8,7 +8,9 @@ enum observation_kind {
     OBSERVED_MAIL,        /* The daemon received it from `peer`. */
     OBSERVED_UNDELIVERED, /* Its own mail for `peer` came back. */
     OBSERVED_RECORD,
-    OBSERVED_CRASH, /* Of the whole host. There is no mail. */
+    OBSERVED_CRASH,     /* Of the whole host. There is no mail. */
+    OBSERVED_PARTITION, /* This and the next have nothing but `realms`. */
+    OBSERVED_HEAL,
 };
 
 struct observation {
@@ -18,6 +20,7 @@ struct observation {
     enum daemon daemon;
     struct peer peer;
     const struct mail *mail; /* Lent for the call. */
+    const size_t *realms;    /* The two ends of a link. */
 };
 
 struct observer {

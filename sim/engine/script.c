@@ -126,6 +126,17 @@ static void reconfigure(struct engine *engine, const struct scenario_event *even
     }
 }
 
+static bool change_link(struct engine *engine, const struct scenario_event *event,
+                        struct error *error)
+{
+    bool cuts = event->kind == EVENT_PARTITION;
+    network_set_cut(&engine->network, event->realms, cuts);
+    struct observation observation = {.kind = cuts ? OBSERVED_PARTITION : OBSERVED_HEAL,
+                                      .at_us = event->at_us,
+                                      .realms = event->realms};
+    return engine_observe(engine, &observation, error);
+}
+
 bool script_play(struct engine *engine, const struct event *event, struct error *error)
 {
     engine->script_left--;
@@ -138,12 +149,13 @@ bool script_play(struct engine *engine, const struct event *event, struct error 
     if (planned->kind == EVENT_CRASH) {
         return crash(engine, planned, error);
     }
+    if (planned->kind == EVENT_PARTITION || planned->kind == EVENT_HEAL) {
+        return change_link(engine, planned, error);
+    }
     if (planned->kind == EVENT_START) {
         deliver_event(engine, host_start(planned->host, event->at_us));
-    } else if (planned->kind == EVENT_RECONFIG) {
-        reconfigure(engine, planned);
     } else {
-        network_set_cut(&engine->network, planned->realms, planned->kind == EVENT_PARTITION);
+        reconfigure(engine, planned);
     }
     return true;
 }

@@ -97,14 +97,22 @@ static void add_mail(json_t *line, const struct observation *observation)
 
 static void observe(void *context, const struct observation *observation)
 {
-    static const char *const KINDS[] = {[OBSERVED_MAIL] = "message",
-                                        [OBSERVED_UNDELIVERED] = "undelivered",
-                                        [OBSERVED_RECORD] = "record",
-                                        [OBSERVED_CRASH] = "crash"};
+    static const char *const KINDS[] = {
+        [OBSERVED_MAIL] = "message",        [OBSERVED_UNDELIVERED] = "undelivered",
+        [OBSERVED_RECORD] = "record",       [OBSERVED_CRASH] = "crash",
+        [OBSERVED_PARTITION] = "partition", [OBSERVED_HEAL] = "heal"};
     const struct trace *trace = context;
-    json_t *line = json_pack("{so ss so}", "at", json_time(observation->at_us), "kind",
-                             KINDS[observation->kind], "host",
-                             json_text(trace->scenario->hosts.items[observation->host].name));
+    const struct scenario *scenario = trace->scenario;
+    json_t *line =
+        json_pack("{so ss}", "at", json_time(observation->at_us), "kind", KINDS[observation->kind]);
+    if (observation->realms) {
+        json_object_set_new(line, "realms",
+                            json_pack("[oo]",
+                                      json_text(scenario->realms.items[observation->realms[0]]),
+                                      json_text(scenario->realms.items[observation->realms[1]])));
+    } else {
+        json_object_set_new(line, "host", json_text(scenario->hosts.items[observation->host].name));
+    }
     if (observation->mail) {
         add_mail(line, observation);
     }

@@ -158,6 +158,20 @@ static void offline_ads_outlast_a_restart_only_in_a_persistent_log(void **state)
                    410, 411);
 }
 
+static void only_a_collector_with_that_log_marks_a_sleeper_offline(void **state)
+{
+    (void)state;
+    const char *path = scenario_file(replaced(NEAR_AND_FAR, "negotiator]", "negotiator, rooster]"));
+    for (int has_log = 0; has_log <= 1; has_log++) {
+        json_t *trace =
+            TRACE(path, "--set", "far.example:HIBERNATE=\"RAM\"", "--set",
+                  "HIBERNATE_CHECK_INTERVAL=600", "--set", "ROOSTER_UNHIBERNATE=Offline", "--set",
+                  has_log ? "OFFLINE_LOG=offline.log" : "OFFLINE_LOG=");
+        assert_int_equal(json_array_size(lines_on(trace, "far.example", "Wake")) > 0, has_log);
+        assert_count(news_of(trace, "slot1@far.example", true), !has_log);
+    }
+}
+
 static void offline_ads_can_be_made_to_expire(void **state)
 {
     (void)state;
@@ -177,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_collector_that_times_out_is_avoided_a_hundred_times_as_long),
         cmocka_unit_test(one_that_refuses_at_once_is_asked_every_time),
         cmocka_unit_test(offline_ads_outlast_a_restart_only_in_a_persistent_log),
+        cmocka_unit_test(only_a_collector_with_that_log_marks_a_sleeper_offline),
         cmocka_unit_test(offline_ads_can_be_made_to_expire),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

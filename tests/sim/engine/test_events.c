@@ -37,6 +37,16 @@ static void nothing_that_waited_is_lost(void **state)
     assert_count(updates_from_far(cut), json_array_size(updates_from_far(TRACE(path))));
 }
 
+static void the_trace_shows_cuts_and_heals(void **state)
+{
+    (void)state;
+    const char *trace = FLOCKSIM("run", scenario_file(FAR_MACHINE), "--in-process", "--trace", "-",
+                                 "--event", "1m partition A B", "--event", "2m heal B A")
+                            .output;
+    assert_contains(trace, "\"kind\":\"partition\",\"realms\":[\"A\",\"B\"]}");
+    assert_contains(trace, "\"kind\":\"heal\",\"realms\":[\"B\",\"A\"]}");
+}
+
 static void what_waits_dies_with_its_sender(void **state)
 {
     (void)state;
@@ -91,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mail_on_an_open_connection_waits_for_the_next_try),
         cmocka_unit_test(nothing_that_waited_is_lost),
+        cmocka_unit_test(the_trace_shows_cuts_and_heals),
         cmocka_unit_test(what_waits_dies_with_its_sender),
         cmocka_unit_test(a_new_connection_is_retried_until_it_times_out),
         cmocka_unit_test(a_submission_waits_for_its_schedd),
