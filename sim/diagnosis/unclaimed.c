@@ -4,6 +4,7 @@
 
 #include "nodes/knob/settings.h"
 #include "sim/analysis/pool_map.h"
+#include "sim/report/phrases.h"
 
 /* A change in a slot is on its way for a second, and longer over a slow link. */
 enum {
@@ -263,7 +264,11 @@ struct note why_not_given(struct inquiry *inquiry, const struct job_result *job,
         !lost_in_the_sort(&file)) {
         blame(&file, file.negotiator, DAEMON_NEGOTIATOR, "NEGOTIATOR_INTERVAL");
         conclude(&file, "waiting-its-turn",
-                 "the run ended before a negotiation cycle had brought the two together");
+                 slot->changed_us > job->submitted_us
+                     ? string_format(
+                           "only since %s: the run ended before a cycle could give it that room",
+                           duration_phrase(slot->changed_us))
+                     : "the run ended before a cycle could give it that room");
     }
     return file.note;
 }
