@@ -77,12 +77,13 @@ static void offer_all(struct suggestion *suggestion, const struct name_set *name
     }
 }
 
-/* Names of one pattern, such as Rack1 and Rack2 or HasGCC and HasICC, are close by design. */
+/* Names of one pattern, such as Rack1 and Rack2 or HasGCC and HasICC, are close by design, as is
+ * the CONDOR_VERSION of glideins. */
 static bool is_slip(const struct suggestion *suggestion)
 {
     const char *typed = suggestion->typed;
     return suggestion->best && suggestion->distance == 1 && strlen(typed) >= 4 &&
-           !strpbrk(typed, "0123456789") && !name_fits(typed, "Has* Is* Want*");
+           !strpbrk(typed, "0123456789") && !name_fits(typed, "Has* Is* Want* CONDOR_*");
 }
 
 struct verdict {

@@ -12,6 +12,8 @@ static const struct {
     {"there is no function", "unknown-function", "docs/classads.md lists the functions."},
     {"() cannot take", "wrong-argument-count", ""},
     {"not model", "not-modelled", "Allow for it when you compare a run with the real pool."},
+    {"holds only some of the settings", "not-modelled",
+     "Write out any of its knobs that you need."},
     {"did you mean", "misspelt-command", "HTCondor takes an unknown command for a macro."},
     {"is not a submit command", "misspelt-command", "HTCondor takes it for a macro."},
     {"will never answer", "dead-address", "Correct the name, or add that host."},

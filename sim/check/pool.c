@@ -147,7 +147,9 @@ static struct location sign_of_sleepers(const struct check *check, const struct 
         (!lists_daemons && !name_set_has(&check->defined, "NEGOTIATOR_PRE_JOB_RANK"))) {
         return NOWHERE;
     }
-    const char *last_key = setting_text(settings, "NEGOTIATOR_POST_JOB_RANK");
+    /* A dump of every knob spells out the default penalty too, but shows no wish for it. */
+    bool is_dump = name_set_has(&check->defined, "ROOSTER_WAKEUP_CMD");
+    const char *last_key = is_dump ? NULL : setting_text(settings, "NEGOTIATOR_POST_JOB_RANK");
     ARRAY_EACH (assignment, check->assignments) {
         const char *name = assignment->name;
         if ((name_fits(name, "ROOSTER_* HIBERNATE") && !assignment->keeps_default) ||

@@ -129,13 +129,12 @@ static void unknown_attributes(void **state)
     assert_pool("unknown-attribute", "--set", "STARTD_ATTRS=Site", "--set", "Site=north");
     assert_pool("", "--set-job", "requirements=HasMatlab", "--set",
                 "b1.example:STARTD_ATTRS=HasMatlab", "--set", "HasMatlab=true");
-    assert_pool("", "--set-job",
-                "requirements=Busy =!= true && (isUndefined(Tier) || Tier > 1) && (Quota ?: 1)");
+    assert_pool("", "--set-job", "requirements=Busy =!= true && (Quota ?: 1)");
+    assert_pool("", "--set-job", "requirements=isUndefined(Tier) || Tier > 1");
     assert_pool("", "--set-job",
                 "requirements=HasSingularity && Machine != LastRemoteHost && GPUs_Capability > 7");
-    assert_pool("", "--set",
-                "NEGOTIATOR_POST_JOB_RANK=RemoteUserPrio - SubmitterUserPrio + TotalJobRunTime + "
-                "max(ChildCpus)");
+    assert_pool("", "--set", "NEGOTIATOR_POST_JOB_RANK=RemoteUserPrio - SubmitterUserPrio");
+    assert_pool("", "--set", "NEGOTIATOR_POST_JOB_RANK=TotalJobRunTime + max(ChildCpus)");
     assert_pool("", "--set", "START=TARGET.Project == \"x\"", "--set-job", "+Project=\"x\"");
     assert_submit("", "requirements = HasMatlab && group_name =?= \"x\"");
     assert_submit("unknown-attribute", "requirements = TARGET.Memroy > 100");
@@ -252,6 +251,9 @@ static void policy_in_files_alone(void **state)
         "", DEFRAG_LARGEST
         "DEFRAG_DRAINING_MACHINES_PER_HOUR = 12\nDEFRAG_WHOLE_MACHINE_EXPR = Cpus >= 96\n");
     assert_config("offline-ranked-first", "DAEMON_LIST = MASTER NEGOTIATOR ROOSTER\n");
+    assert_config(
+        "offline-ranked-first",
+        "NEGOTIATOR_PRE_JOB_RANK = -Memory\nNEGOTIATOR_POST_JOB_RANK = -(Offline =?= true)\n");
     assert_config("", "DAEMON_LIST = MASTER NEGOTIATOR\n");
     assert_config(
         "", "DAEMON_LIST = MASTER NEGOTIATOR ROOSTER\n"
