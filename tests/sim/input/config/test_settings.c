@@ -203,8 +203,9 @@ static void an_unmodelled_knob_earns_a_warning_unless_it_changes_nothing(void **
     (void)state;
     assert_contains(messages_of(DAEMON_STARTD, "\nSTARTD_CRON_JOBLIST = probe\n"),
                     "f:2:23: warning: STARTD_CRON_JOBLIST is not modelled");
-    assert_contains(messages_of(DAEMON_STARTD, "use POLICY : Desktop\n"),
-                    "f:1:14: warning: PREEMPT of template POLICY:Desktop is not modelled");
+    assert_contains(
+        messages_of(DAEMON_STARTD, "use POLICY : Desktop\n"),
+        "f:1:14: warning: STARTD_LATCH_EXPRS of template POLICY:Desktop is not modelled");
     assert_contains(messages_of(DAEMON_NEGOTIATOR, "NEGOTIATOR_MATCH_EXPRS = A\n"), "not modelled");
     configure("use POLICY : Always_Run_Jobs\nuse FEATURE : GPUs\nKILLING_TIMEOUT = 5*6\n"
               "MY_LIMIT = some text\nGROUP_NAMES =\nMAX_SCHEDD_LOG = 1\n");
