@@ -8,6 +8,7 @@ struct memberships {
     host_list startd_reports_to;
     host_list schedd_home;
     host_list schedd_flocks_to;
+    host_list negotiator_reads;
 };
 
 struct pool_map {
@@ -29,6 +30,7 @@ void pool_map_destroy(struct pool_map *map)
         ARRAY_FREE(map->hosts[host].startd_reports_to);
         ARRAY_FREE(map->hosts[host].schedd_home);
         ARRAY_FREE(map->hosts[host].schedd_flocks_to);
+        ARRAY_FREE(map->hosts[host].negotiator_reads);
     }
     free(map->hosts);
     free(map);
@@ -61,6 +63,8 @@ void pool_map_observe(struct pool_map *map, const struct observation *observatio
     } else if (observation->daemon == DAEMON_SCHEDD) {
         resolve(map, settings, "COLLECTOR_HOST", &host->schedd_home);
         resolve(map, settings, "FLOCK_COLLECTOR_HOSTS", &host->schedd_flocks_to);
+    } else if (observation->daemon == DAEMON_NEGOTIATOR) {
+        resolve(map, settings, "COLLECTOR_HOST", &host->negotiator_reads);
     }
 }
 
@@ -90,4 +94,10 @@ const char *pool_name(const struct pool_map *map, size_t machine)
 {
     const host_list *collectors = &map->hosts[machine].startd_reports_to;
     return collectors->count ? collectors->items[0]->name : "";
+}
+
+bool negotiators_share_pool(const struct pool_map *map, size_t one, size_t other)
+{
+    return one == other ||
+           overlap(&map->hosts[one].negotiator_reads, &map->hosts[other].negotiator_reads);
 }

@@ -21,3 +21,5 @@ enum reach {
 enum reach pool_reach(const struct pool_map *map, size_t schedd, size_t machine);
 /* The machine's first collector. Interned. */
 const char *pool_name(const struct pool_map *map, size_t machine);
+/* Both hosts have run a negotiator. */
+bool negotiators_share_pool(const struct pool_map *map, size_t one, size_t other);

@@ -2,6 +2,19 @@
 
 #include "nodes/node/ad_facts.h"
 
+static void count_loss(struct totals *totals, const struct run *run)
+{
+    if (run->outcome == RUN_RUNNING || run->outcome == RUN_COMPLETED) {
+        return;
+    }
+    struct loss *loss = run->outcome == RUN_LOST ? &totals->lost : &totals->stopped;
+    if (run->eviction.rule != WIRE__RULE__NO_RULE) {
+        loss = &totals->evicted[run->eviction.rule];
+    }
+    loss->runs++;
+    loss->core_seconds += run->lost_core_seconds;
+}
+
 static void count_run(struct totals *totals, const struct scenario *scenario,
                       const struct job_result *job, const struct run *run)
 {
@@ -15,6 +28,7 @@ static void count_run(struct totals *totals, const struct scenario *scenario,
     totals->ranking_starts += job_ranks_machines(job->ad);
     totals->starts_by_realms[from * scenario->realms.count + to]++;
     totals->starts_by_host[run->host]++;
+    count_loss(totals, run);
 }
 
 static void count_state(struct totals *totals, const struct job_result *job)

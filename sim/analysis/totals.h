@@ -3,6 +3,12 @@
 
 #include "sim/analysis/results.h"
 
+/* Runs that were cut short. */
+struct loss {
+    size_t runs;
+    double core_seconds;
+};
+
 struct totals {
     size_t submitted;
     size_t completed;
@@ -18,6 +24,10 @@ struct totals {
     size_t ranking_starts;    /* Of jobs whose Rank is not a constant. */
     size_t *starts_by_realms; /* [submit realm * realm count + run realm] */
     size_t *starts_by_host;
+
+    struct loss evicted[RULE_COUNT]; /* By a startd's rule, whether requeued or held. */
+    struct loss lost;                /* To a crash or a lease. */
+    struct loss stopped;             /* By the schedd's policy. */
 
     /* From submission to the first start, over the jobs that started. */
     vtime_us shortest_wait_us;

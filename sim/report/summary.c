@@ -1,7 +1,9 @@
 #include "sim/report/summary.h"
 
+#include "sim/analysis/pool_map.h"
 #include "sim/report/phrases.h"
 #include "sim/report/placement_tables.h"
+#include "sim/report/run_losses.h"
 #include "sim/report/table.h"
 
 enum {
@@ -97,12 +99,28 @@ static void print_rank(const struct results *results, const struct totals *total
     print_example(results, stream);
 }
 
-/* Only when they changed: a negotiator that ran throughout is no news. */
+static bool lasted_throughout(const struct term *term)
+{
+    return term->start_us == 0 && term->end_us == VTIME_NEVER;
+}
+
+/* A negotiator that ran throughout is no news, unless another of its pool came or went. */
+static bool is_news(const struct results *results, const struct term *term)
+{
+    ARRAY_EACH (other, results->terms) {
+        if (!lasted_throughout(other) &&
+            negotiators_share_pool(results->pools, other->host, term->host)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void print_terms(const struct results *results, FILE *stream)
 {
     size_t shown = 0;
     ARRAY_EACH (term, results->terms) {
-        if (term->start_us == 0 && term->end_us == VTIME_NEVER) {
+        if (!is_news(results, term)) {
             continue;
         }
         if (shown++ == MOST_TERMS_SHOWN) {
@@ -124,6 +142,7 @@ static void print_starts(const struct results *results, const struct totals *tot
     }
     fputc('\n', stream);
     print_ways(totals, stream);
+    print_losses(totals, stream);
     fprintf(stream, "\nWait for a first start: shortest %s, median %s, longest %s.\n",
             duration_phrase(totals->shortest_wait_us), duration_phrase(totals->median_wait_us),
             duration_phrase(totals->longest_wait_us));
@@ -139,6 +158,7 @@ void print_summary(const struct results *results, FILE *stream)
     } else {
         fputs("No job started.\n", stream);
     }
+    print_drains(results, stream);
     print_terms(results, stream);
     totals_free(&totals);
 }
