@@ -121,7 +121,7 @@ static void json_holds_the_value_and_its_origin(void **state)
         parse_json(
             "{\"knob\": \"PREEMPT\", \"value\": \"2\", \"raw\": \"$(N)\", \"origin\": \"file\","
             "\"file\": \"site.conf\", \"line\": 3, \"template\": null, \"daemon_default\": null,"
-            "\"support\": \"not modelled\"}")));
+            "\"support\": \"modelled\"}")));
     struct outcome unset = FLOCKSIM("config-val", "--json", "FLOCK_TO");
     assert_status(unset, 1);
     assert_true(json_is_null(json_object_get(parse_json(unset.output), "value")));
