@@ -19,6 +19,13 @@ struct job_watch {
     struct amounts *spare_place;
 };
 
+/* A time during which two realms could not reach each other. */
+struct cut {
+    size_t realms[2];
+    vtime_us from_us;
+    vtime_us to_us; /* VTIME_NEVER while it lasts. */
+};
+
 struct room_watch {
     struct results *results;
     struct evaluator *evaluator;
@@ -26,6 +33,7 @@ struct room_watch {
     struct job_watch *jobs;
     ARRAY(struct pending) pending;
     size_t next_pending;
+    ARRAY(struct cut) cuts;
 };
 
 /* One placement under judgement. */
@@ -58,6 +66,7 @@ void room_watch_destroy(struct room_watch *watch)
     slot_histories_free(&watch->slots);
     evaluator_destroy(watch->evaluator);
     ARRAY_FREE(watch->pending);
+    ARRAY_FREE(watch->cuts);
     free(watch);
 }
 
@@ -92,6 +101,25 @@ static struct amounts place_in(struct room_watch *watch, const struct slot_histo
     return place;
 }
 
+static bool lies_between(const struct cut *cut, size_t one, size_t other)
+{
+    return (cut->realms[0] == one && cut->realms[1] == other) ||
+           (cut->realms[0] == other && cut->realms[1] == one);
+}
+
+static bool is_within_reach(const struct room_watch *watch, const struct question *question,
+                            size_t machine)
+{
+    const struct scenario_host *hosts = watch->results->scenario->hosts.items;
+    ARRAY_EACH (cut, watch->cuts) {
+        if (cut->from_us <= question->until_us && cut->to_us > question->run->placed_us &&
+            lies_between(cut, hosts[question->job->schedd].realm, hosts[machine].realm)) {
+            return false;
+        }
+    }
+    return pool_reach(question->pools, question->job->schedd, machine) != REACH_NONE;
+}
+
 static void consider(struct room_watch *watch, struct question *question, struct slot_history *slot)
 {
     struct run *run = question->run;
@@ -105,7 +133,7 @@ static void consider(struct room_watch *watch, struct question *question, struct
     bool is_better =
         rank > run->passed_over.rank ||
         (question->best && rank == run->passed_over.rank && slot->host < question->best->host);
-    if (!is_better || !pool_reach(question->pools, question->job->schedd, slot->host)) {
+    if (!is_better || !is_within_reach(watch, question, slot->host)) {
         return;
     }
     struct amounts place = place_in(watch, slot, moment->ad, job);
@@ -215,6 +243,23 @@ static void on_run_ended(void *context, const struct observation *observation)
     room_watch_end_run(watch, job, observation->at_us);
 }
 
+static void follow_faults(struct room_watch *watch, const struct observation *observation)
+{
+    const size_t *realms = observation->realms;
+    if (observation->kind == OBSERVED_CRASH) {
+        slot_histories_crash(&watch->slots, observation->host, observation->at_us);
+    } else if (observation->kind == OBSERVED_PARTITION) {
+        ARRAY_PUSH(watch->cuts,
+                   (struct cut){{realms[0], realms[1]}, observation->at_us, VTIME_NEVER});
+    } else if (observation->kind == OBSERVED_HEAL) {
+        ARRAY_EACH (cut, watch->cuts) {
+            if (lies_between(cut, realms[0], realms[1])) {
+                cut->to_us = vtime_earlier(cut->to_us, observation->at_us);
+            }
+        }
+    }
+}
+
 void room_watch_observe(struct room_watch *watch, const struct observation *observation)
 {
     static const struct observation_handler HANDLERS[] = {
@@ -225,9 +270,7 @@ void room_watch_observe(struct room_watch *watch, const struct observation *obse
     };
     settle_before(watch, observation->at_us - WATCH_US);
     observation_dispatch(HANDLERS, watch, observation);
-    if (observation->kind == OBSERVED_CRASH) {
-        slot_histories_crash(&watch->slots, observation->host, observation->at_us);
-    }
+    follow_faults(watch, observation);
 }
 
 void room_watch_finish(struct room_watch *watch)

@@ -2,7 +2,8 @@
  * home pool or any pool of FLOCK_TO, matched the job both ways, had a strictly higher Rank, and had
  * room for it from its placement until a minute later (or the end of the job, or of the run). Room
  * that a batch is still filling therefore does not count. Each spare place counts for one job, the
- * earliest, for as long as that job runs.
+ * earliest, for as long as that job runs. A machine that is down, asleep or draining has no room,
+ * and nor has one that a cut link parts from the job's schedd.
  *
  * No daemon knows this much. The watch judges each placement a minute after it happened. */
 #pragma once

@@ -147,15 +147,15 @@ static void neighbours_of_one_autocluster_make_one_request(void **state)
     assert_string_equal(requests("NEGOTIATE_ALL_JOBS_IN_CLUSTER = true", tagged), "1 1 1 ");
 }
 
-/* The first request takes both slots, but the second match finds its job placed already. */
+/* The first request is for two jobs. By the time of its second match, leftovers have taken both. */
 static void a_slot_that_was_ranked_for_another_job_is_a_rematch(void **state)
 {
     (void)state;
     const char *text = one_machine_text(
-        "NUM_SLOTS = 2\nNEGOTIATOR_PREFETCH_REQUESTS = false\nNEGOTIATOR_DEPTH_FIRST = false",
-        batch("0s", "ana", "5m", "rank = $(rank_by)\nqueue rank_by in (1, 1, 1, 2)"));
-    json_t *result = RUN(scenario_file(formatted("%stiming: {match: 500ms}\n", text)));
-    assert_true(count_runs(result, 0, "via", "rematched") > 0);
+        "NUM_SLOTS = 2", batch("0s", "ana", "5m", "rank = $(by)\nqueue by in (1, 1, 2)"));
+    json_t *result = RUN(scenario_file(formatted("%stiming: {match: 2s}\n", text)));
+    assert_string_equal(via(result, 1), "leftover");
+    assert_string_equal(via(result, 2), "rematched");
 }
 
 int main(void)

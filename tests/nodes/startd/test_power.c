@@ -81,14 +81,14 @@ static void a_machine_that_starts_asleep_may_fail_to_wake(void **state)
     assert_string_equal(history_of(result, 0), ": idle");
 }
 
-static void a_machine_that_is_asleep_or_down_is_not_passed_over(void **state)
+static void a_machine_that_is_asleep_or_out_of_reach_is_not_passed_over(void **state)
 {
     (void)state;
     const char *text = replaced(
         one_machine_text("NEGOTIATOR_PRE_JOB_RANK = -Mips",
                          batch("1m", "ana", "5m", "rank = Mips\nqueue")),
         "jobs:\n",
-        "  - {name: fast.example, realm: B, daemons: [startd], cpus: 4, mips: 90000}\njobs:\n");
+        "  - {name: fast.example, realm: C, daemons: [startd], cpus: 4, mips: 90000}\njobs:\n");
     assert_int_equal(count_runs(RUN(scenario_file(text)), 0, "passed_over", "fast.example"), 1);
     assert_int_equal(
         count_runs(RUN(scenario_file(text), "--event", "90s crash fast"), 0, "passed_over", "*"),
@@ -97,6 +97,13 @@ static void a_machine_that_is_asleep_or_down_is_not_passed_over(void **state)
         count_runs(RUN(scenario_file(replaced(text, "mips: 90000", "mips: 90000, power: offline"))),
                    0, "passed_over", "*"),
         0);
+    assert_int_equal(
+        count_runs(RUN(scenario_file(text), "--event", "10s partition A C"), 0, "passed_over", "*"),
+        0);
+    assert_int_equal(count_runs(RUN(scenario_file(text), "--event", "10s partition A C", "--event",
+                                    "20s heal C A"),
+                                0, "passed_over", "*"),
+                     1);
 }
 
 int main(void)
@@ -108,7 +115,7 @@ int main(void)
         cmocka_unit_test(only_the_name_of_a_sleep_state_counts),
         cmocka_unit_test(going_to_sleep_kills_jobs_whatever_their_retirement),
         cmocka_unit_test(a_machine_that_starts_asleep_may_fail_to_wake),
-        cmocka_unit_test(a_machine_that_is_asleep_or_down_is_not_passed_over),
+        cmocka_unit_test(a_machine_that_is_asleep_or_out_of_reach_is_not_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,10 @@
 /* Evictions in favour of another job. */
 #include "tests/support/one_machine.h"
 
-#define PREFERS_BO "RANK = (Owner == \"bo\") + 2 * (Owner == \"chen\")\n"
+/* Without the second knob, the negotiator itself waits until a job's retirement is over. */
+#define PREFERS_BO                                                                                 \
+    "RANK = (Owner == \"bo\") + 2 * (Owner == \"chen\")\nNEGOTIATOR_CONSIDER_EARLY_PREEMPTION = "  \
+    "true\n"
 
 /* Ana's job starts at once, for an hour. Bo's comes after five minutes. */
 static const char *ana_then_bo(const char *config, const char *anas_submit)
