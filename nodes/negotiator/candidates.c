@@ -49,10 +49,10 @@ bool candidate_fits(struct negotiator *negotiator, struct candidate *candidate,
 
 /* HTCondor rounds its own keys to single precision, which can make near values tie. */
 static double negotiator_rank(struct evaluator *evaluator, const struct expression *rank,
-                              const struct ad *slot, const struct ad *job)
+                              const struct ad *slot, const struct ad *job, double if_undefined)
 {
     double key = value_to_real(evaluate(evaluator, rank, slot, job), NAN);
-    return isnan(key) ? -DBL_MAX : (float)fmax(-FLT_MAX, fmin(key, FLT_MAX));
+    return isnan(key) ? if_undefined : (float)fmax(-FLT_MAX, fmin(key, FLT_MAX));
 }
 
 void candidate_rank(struct negotiator *negotiator, struct candidate *candidate,
@@ -64,14 +64,15 @@ void candidate_rank(struct negotiator *negotiator, struct candidate *candidate,
     const struct policy *policy = &negotiator->policy;
     const struct ad *slot = candidate_ad(candidate);
     double *keys = candidate->keys;
-    keys[KEY_PRE_JOB_RANK] = negotiator_rank(evaluator, policy->pre_job_rank, slot, job);
+    keys[KEY_PRE_JOB_RANK] = negotiator_rank(evaluator, policy->pre_job_rank, slot, job, -DBL_MAX);
     keys[KEY_RANK] = rank_of(evaluator, job, slot);
-    keys[KEY_POST_JOB_RANK] = negotiator_rank(evaluator, policy->post_job_rank, slot, job);
+    keys[KEY_POST_JOB_RANK] =
+        negotiator_rank(evaluator, policy->post_job_rank, slot, job, -DBL_MAX);
     keys[KEY_GENTLENESS] = GENTLENESS[candidate->preemption];
     keys[KEY_PREEMPTION_RANK] =
         candidate->preemption == NO_PREEMPTION
             ? 0
-            : negotiator_rank(evaluator, policy->preemption_rank, slot, job);
+            : negotiator_rank(evaluator, policy->preemption_rank, slot, job, -INFINITY);
 }
 
 void candidate_free(struct candidate *candidate)

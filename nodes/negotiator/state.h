@@ -236,7 +236,8 @@ bool candidate_fits(struct negotiator *negotiator, struct candidate *candidate,
 void candidate_rank(struct negotiator *negotiator, struct candidate *candidate,
                     const struct ad *job);
 void candidate_free(struct candidate *candidate);
-/* Whether the job's concurrency limits have room on `slot`, or on any slot if that is NULL. */
+/* Whether the job's concurrency limits have room on `slot`, or whatever the slot if that is NULL.
+ */
 bool limits_permit(struct negotiator *negotiator, const struct ad *job, const struct ad *slot);
 /* What a consumption policy leaves of the slot. NULL if the job does not match it. */
 const struct ad *slot_after_consumption(struct evaluator *evaluator, const struct ad *slot,

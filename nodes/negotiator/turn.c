@@ -167,7 +167,8 @@ static void record_turn(struct negotiator *negotiator, const struct turn *turn, 
                     .group = negotiating_group(negotiator), .spin = negotiator->cycle.pie.spin,
                     .real_priority = customer->real_priority,
                     .priority = effective_priority(customer), .share = turn->share, .held = held,
-                    .limit = turn->idle_limit, .matched = turn->used, .cut_short = !finished}));
+                    .limit = fmin(turn->idle_limit, negotiator->cycle.pool_weight),
+                    .matched = turn->used, .cut_short = !finished}));
 }
 
 bool turn_take(struct negotiator *negotiator, struct turn *turn)
