@@ -105,7 +105,7 @@ static enum exit_status run(const struct arguments *arguments)
                 play_side(&after, before.scenario, seed_count, &warnings, &error);
     report_warnings(&warnings);
     if (done && flag_given(arguments, "json")) {
-        print_json(sides_json(&before, &after));
+        print_figures(sides_json(&before, &after));
     } else if (done) {
         print_sides(&before, &after);
     }

@@ -41,7 +41,7 @@ static enum exit_status answer(const struct arguments *arguments, const struct r
     bool has_output = !path || strcmp(path, "-") != 0;
     bool as_json = flag_given(arguments, "json");
     if (as_json) {
-        print_json(repair_json(repair));
+        print_figures(repair_json(repair));
     } else {
         print_repair(repair, has_output ? stdout : stderr);
     }

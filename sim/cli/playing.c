@@ -29,6 +29,13 @@ struct scenario *load_given_scenario(const struct arguments *arguments, struct e
     return scenario;
 }
 
+void print_figures(json_t *document)
+{
+    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_TIDY_REALS);
+    putchar('\n');
+    json_decref(document);
+}
+
 bool seeds_given(const struct arguments *arguments, size_t *count, struct error *error)
 {
     const char *text = flag_value(arguments, "seeds");

@@ -22,5 +22,8 @@ void overrides_free(struct scenario_overrides *overrides);
 /* Loads the first operand with the overrides given. Returns NULL on failure. */
 struct scenario *load_given_scenario(const struct arguments *arguments, struct error *error);
 
+/* As print_json, but with reals rounded to the digits that mean something. */
+void print_figures(json_t *document);
+
 /* Reads --seeds, and leaves `count` alone if it was not given. */
 bool seeds_given(const struct arguments *arguments, size_t *count, struct error *error);

@@ -184,6 +184,12 @@ void concerns_find(struct repair *repair)
             concern_ranking_batches(repair);
         }
     }
+    if (repair->correction_count) {
+        ARRAY_EACH (batch, repair->remedies.items[0].edits.items[0].targets) {
+            index_list_add(&repair->concerned[CONCERN_WISH], *batch);
+        }
+        concern_ranking_batches(repair);
+    }
     concern_jobs(repair);
     repair->shares_full_pool = shares_full_pool(repair);
     if (!repair->request.goal) {

@@ -8,53 +8,56 @@ struct harm {
     const char *words;
     const char *(*phrase)(double number);
     double least_rise; /* Less than this, or than a tenth, is noise. */
-    bool costs_time;
+    enum toll toll;
 };
 
 static const struct harm OWNER_HARMS[] = {
-    {"mean_wait", "the mean wait", seconds_phrase, 15, true},
-    {"longest_wait", "the longest wait", seconds_phrase, 30, true},
-    {"unfinished", "the number of jobs unfinished at the end", mean_phrase, 0.5, true},
-    {"evictions", "the number of evictions", mean_phrase, 0.5, true},
-    {"lost_work", "the work lost", core_hours_phrase, 360, true},
+    {"mean_wait", "the mean wait", seconds_phrase, 15, TOLL_TIME},
+    {"longest_wait", "the longest wait", seconds_phrase, 30, TOLL_TIME},
+    {"unfinished", "the number of jobs unfinished at the end", mean_phrase, 0.5, TOLL_TIME},
+    {"evictions", "the number of evictions", mean_phrase, 0.5, TOLL_WORK},
+    {"lost_work", "the work lost", core_hours_phrase, 360, TOLL_WORK},
 };
 
 static const struct harm POOL_HARMS[] = {
-    {"stranded", "the time that cores stand free while jobs wait", core_hours_phrase, 3600, false},
-    {"drain_idle", "the time that cores stand idle in drains", core_hours_phrase, 360, false},
+    {"stranded", "the time that cores stand free while jobs wait", core_hours_phrase, 3600,
+     TOLL_NONE},
+    {"drain_idle", "the time that cores stand idle in drains", core_hours_phrase, 360, TOLL_NONE},
 };
 
-static bool list_harms(const struct harm *harms, size_t count, const char *who, json_t *before,
-                       json_t *after, word_list *costs)
+static enum toll list_harms(const struct harm *harms, size_t count, const char *who, json_t *before,
+                            json_t *after, word_list *costs)
 {
     struct text sentence = {0};
-    bool costs_time = false;
+    enum toll toll = TOLL_NONE;
     for (const struct harm *harm = harms; harm < harms + count; harm++) {
         double was = FIGURE(before, harm->figure);
         double now = FIGURE(after, harm->figure);
         if (now - was >= harm->least_rise && now > was * 1.1) {
             text_format(&sentence, "%s%s %sfrom %s to %s", sentence.length ? "; " : "", harm->words,
                         sentence.length ? "" : "rises ", harm->phrase(was), harm->phrase(now));
-            costs_time = costs_time || harm->costs_time;
+            toll = harm->toll > toll ? harm->toll : toll;
         }
     }
     if (sentence.length) {
         ARRAY_PUSH(*costs, string_format("For %s, %s.", who, sentence.bytes));
     }
     text_free(&sentence);
-    return costs_time;
+    return toll;
 }
 
-static bool list_owners(const struct repair *repair, const struct proposal *fix, word_list *costs)
+static enum toll list_owners(const struct repair *repair, const struct proposal *fix,
+                             word_list *costs)
 {
     const char *owner = NULL;
     json_t *before = NULL;
-    bool costs_time = false;
+    enum toll toll = TOLL_NONE;
     json_object_foreach (json_object_get(repair->before.mean, "owner"), owner, before) {
         json_t *after = json_object_get(json_object_get(fix->after.mean, "owner"), owner);
-        costs_time |= list_harms(OWNER_HARMS, COUNT_OF(OWNER_HARMS), owner, before, after, costs);
+        enum toll own = list_harms(OWNER_HARMS, COUNT_OF(OWNER_HARMS), owner, before, after, costs);
+        toll = own > toll ? own : toll;
     }
-    return costs_time;
+    return toll;
 }
 
 static void list_crossings(const struct repair *repair, const struct proposal *fix,
@@ -94,10 +97,10 @@ void costs_list(const struct repair *repair, const struct proposal *fix, word_li
     }
 }
 
-bool costs_time(const struct repair *repair, const struct proposal *fix)
+enum toll costs_toll(const struct repair *repair, const struct proposal *fix)
 {
     word_list costs = {0};
-    bool any = list_owners(repair, fix, &costs);
+    enum toll toll = list_owners(repair, fix, &costs);
     ARRAY_FREE(costs);
-    return any;
+    return toll;
 }

@@ -17,6 +17,9 @@ static void print_heading(const struct repair *repair, FILE *stream)
     if (*causes) {
         print_paragraph("Causes: ", string_format("%s.", causes), stream);
     }
+    if (!*causes && repair->tried_count && repair->diagnosis.notes.count) {
+        print_paragraph("Seen:   ", repair->diagnosis.notes.items[0].summary, stream);
+    }
     if (repair->aim) {
         const char *starts = repair->shares_full_pool
                                  ? "since the pool is full, at least two thirds as many jobs start"

@@ -3,6 +3,7 @@
 
 #include "nodes/knob/knob.h"
 #include "nodes/knob/settings.h"
+#include "nodes/node/ad_facts.h"
 #include "proto/classad/parts.h"
 
 static const char PRE_JOB_RANK[] = "NEGOTIATOR_PRE_JOB_RANK";
@@ -123,8 +124,17 @@ void offer_fresh_claims(struct repair *repair)
     remedy_offer(repair, &remedy);
 }
 
+/* For jobs with no Rank, these would only reshuffle ties, which proves nothing. */
 void offer_negotiation(struct repair *repair)
 {
+    bool has_rank = false;
+    ARRAY_EACH (batch, repair->concerned[CONCERN_PLACEMENT]) {
+        const struct job_result *job = first_job(standard_results(repair), *batch);
+        has_rank = has_rank || (job && job_ranks_machines(job->ad)) || !repair->request.goal;
+    }
+    if (!has_rank) {
+        return;
+    }
     offer_sort_keys(repair);
     offer_depth_first(repair);
     offer_fresh_claims(repair);

@@ -139,7 +139,17 @@ void offer_sharing(struct repair *repair)
             remedy_set(&surplus, &negotiator, "GROUP_ACCEPT_SURPLUS", "true");
         }
     }
+    struct remedy leftovers = {.title = "stop schedds from filling machines past a quota",
+                               .price =
+                                   "A partitionable machine gains only one job in each cycle."};
+    EACH_READER (schedd, repair, DAEMON_SCHEDD) {
+        if (reclaim.edits.count &&
+            setting_boolean(schedd.settings, "CLAIM_PARTITIONABLE_LEFTOVERS")) {
+            remedy_set(&leftovers, &schedd, "CLAIM_PARTITIONABLE_LEFTOVERS", "false");
+        }
+    }
     offer_fresh_claims(repair);
+    remedy_offer(repair, &leftovers);
     remedy_offer(repair, &surplus);
     remedy_offer(repair, &reclaim);
 }

@@ -117,33 +117,34 @@ static void transfer_files(const struct repair *repair, size_t batch, struct rem
     remedy_add(remedy, EDIT_SUBMIT, batch, "should_transfer_files = IF_NEEDED");
 }
 
+static void offer_widening(struct repair *repair, enum cause_code code, corrector *correct,
+                           struct remedy *remedy)
+{
+    ARRAY_EACH (cause, repair->diagnosis.causes) {
+        for (size_t i = 0; cause->code == code && i < cause->batches.count; i++) {
+            correct(repair, cause->batches.items[i], remedy);
+        }
+    }
+    remedy_offer(repair, remedy);
+}
+
+/* A padded string is trimmed even if that alone moves no job: another cause may hide it. */
 void offer_corrections(struct repair *repair)
 {
-    static const struct {
-        enum cause_code cause;
-        corrector *correct;
-        struct remedy remedy;
-    } CORRECTIONS[] = {
-        {CAUSE_PADDED_STRING, trim_strings, {.title = "take the blanks out of the string"}},
-        {CAUSE_SUBMIT_HOST_PLATFORM,
-         widen_platform,
-         {.title = "accept the other platforms",
-          .price = "The program must exist for each platform; flocksim cannot tell that it does."}},
-        {CAUSE_SUBMIT_HOST_FILESYSTEM,
-         transfer_files,
-         {.title = "let HTCondor carry the files",
-          .price = "Every file that the job reads must be in transfer_input_files."}},
-    };
-    for (size_t i = 0; i < COUNT_OF(CORRECTIONS); i++) {
-        struct remedy remedy = CORRECTIONS[i].remedy;
-        bool is_allowed = repair->request.portable || CORRECTIONS[i].cause == CAUSE_PADDED_STRING;
-        ARRAY_EACH (cause, repair->diagnosis.causes) {
-            for (size_t j = 0;
-                 is_allowed && cause->code == CORRECTIONS[i].cause && j < cause->batches.count;
-                 j++) {
-                CORRECTIONS[i].correct(repair, cause->batches.items[j], &remedy);
-            }
-        }
-        remedy_offer(repair, &remedy);
+    struct remedy trimming = {.title = "take the blanks out of the string"};
+    for (size_t batch = 0; batch < repair->scenario->batches.count; batch++) {
+        trim_strings(repair, batch, &trimming);
     }
+    remedy_offer(repair, &trimming);
+    if (!repair->request.portable) {
+        return;
+    }
+    struct remedy platforms = {
+        .title = "accept the other platforms",
+        .price = "The program must exist for each platform; flocksim cannot tell that it does."};
+    struct remedy files = {.title = "let HTCondor carry the files",
+                           .price =
+                               "Every file that the job reads must be in transfer_input_files."};
+    offer_widening(repair, CAUSE_SUBMIT_HOST_PLATFORM, widen_platform, &platforms);
+    offer_widening(repair, CAUSE_SUBMIT_HOST_FILESYSTEM, transfer_files, &files);
 }

@@ -153,8 +153,8 @@ static bool is_better(const struct repair *repair, const struct proposal *one,
     int by_strength = COMPARE(repair->remedies.items[ARRAY_LAST(one->remedies)].is_fragile,
                               repair->remedies.items[ARRAY_LAST(other->remedies)].is_fragile);
     int by_symptoms = COMPARE(one->symptoms, other->symptoms);
-    int by_time = COMPARE(costs_time(repair, one), costs_time(repair, other));
-    const int orders[] = {by_strength, repair->is_a_race ? 0 : by_symptoms, by_time};
+    int by_toll = COMPARE(costs_toll(repair, one), costs_toll(repair, other));
+    const int orders[] = {by_strength, repair->is_a_race ? 0 : by_symptoms, by_toll};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         if (orders[i]) {
             return orders[i] < 0;

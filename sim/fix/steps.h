@@ -28,5 +28,12 @@ bool search(struct repair *repair, struct error *error);
 /* costs.c */
 /* Appends a sentence for each way in which someone is worse off. */
 void costs_list(const struct repair *repair, const struct proposal *fix, word_list *costs);
-/* Whether a run shows longer waits or more lost work than before. */
-bool costs_time(const struct repair *repair, const struct proposal *fix);
+
+enum toll {
+    TOLL_NONE,
+    TOLL_TIME, /* Someone waits longer. */
+    TOLL_WORK, /* Someone loses more work. */
+};
+
+/* The worst that its runs show. */
+enum toll costs_toll(const struct repair *repair, const struct proposal *fix);

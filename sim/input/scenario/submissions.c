@@ -62,7 +62,8 @@ static void warn_if_schedd_is_down(struct submitter *submitter,
     struct batch_progress *progress = &submitter->batches[submission->batch];
     if (submitter->hosts[batch->schedd].crash && !progress->warned_of_crash) {
         progress->warned_of_crash = true;
-        loader_warn(submitter->loader, batch->where, "Start the host first, or submit earlier.",
+        loader_warn(submitter->loader, batch->where,
+                    "The batch waits until the host is started again.",
                     "%s is down when this batch is submitted at %s",
                     scenario->hosts.items[batch->schedd].name, duration_text(submission->at_us));
     }
