@@ -4,10 +4,10 @@
 #include "sim/cli/command.h"
 
 extern const struct command run_command;
-extern const struct command why_command __attribute__((weak));
-extern const struct command fix_command __attribute__((weak));
-extern const struct command compare_command __attribute__((weak));
-extern const struct command check_command __attribute__((weak));
+extern const struct command why_command;
+extern const struct command fix_command;
+extern const struct command compare_command;
+extern const struct command check_command;
 extern const struct command list_command;
 extern const struct command show_command;
 extern const struct command eval_command;

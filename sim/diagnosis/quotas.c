@@ -69,9 +69,9 @@ void quota_watch_observe(struct quota_watch *watch, const struct observation *ob
     }
     struct group_seen *group = group_named(watch, observation->host, served->group);
     const Wire__GroupServed *worst = group->worst ? group->worst->body : NULL;
-    bool is_worse = is_short(served)
-                        ? !group->short_cycles || shortfall(served) >= shortfall(worst)
-                        : !group->short_cycles && (!worst || served->demand > worst->demand);
+    bool is_worse =
+        !worst || (is_short(served) ? !group->short_cycles || shortfall(served) >= shortfall(worst)
+                                    : !group->short_cycles && served->demand > worst->demand);
     group->short_cycles += is_short(served);
     if (is_worse) {
         mail_destroy(group->worst);

@@ -43,8 +43,9 @@ static void print_lines(const struct story *story, FILE *stream)
 static const char *fate_of(const struct story *story, const struct sorted_slot *slot)
 {
     if (slot == story->handout->chosen) {
-        return story->run->via == WIRE__JOB_PLACED__VIA__LEFTOVER ? "leftovers to this job"
-                                                                  : "this job";
+        return story->run && story->run->via == WIRE__JOB_PLACED__VIA__LEFTOVER
+                   ? "leftovers to this job"
+                   : "this job";
     }
     return handout_of(&story->inquiry.cycles, story->handout->key.cycle, slot->name) ? "another job"
                                                                                      : "nobody";
