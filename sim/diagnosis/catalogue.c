@@ -52,7 +52,8 @@ static const struct {
         {"not-offered",
          "The better machines were free, but the central manager did not weigh them as they were: "
          "it "
-         "goes by ads that may be old, by its own constraints, and by each user's fair share.",
+         "goes by the ads that have reached it, by its own constraints, and by each user's fair "
+         "share.",
          {{"condor_q -better-analyze JOB",
            "counts the slots that the collector has and that match"},
           {"condor_userprio -allusers", "shows each user's priority and what they hold"}}},

@@ -149,6 +149,32 @@ struct setting_behind knob_behind(const struct scenario *scenario, size_t host, 
         .origin = config_origin(setup->config, daemon_subsystem(daemon), knob)};
 }
 
+static bool joins(const struct scenario_event *event, size_t one_realm, size_t other_realm)
+{
+    return event->realms[0] == one_realm && event->realms[1] == other_realm;
+}
+
+bool event_concerns_link(const struct scenario *scenario, const struct scenario_event *event,
+                         size_t one_host, size_t other_host)
+{
+    size_t one = scenario->hosts.items[one_host].realm;
+    size_t other = scenario->hosts.items[other_host].realm;
+    return (event->kind == EVENT_PARTITION || event->kind == EVENT_HEAL) &&
+           (joins(event, one, other) || joins(event, other, one));
+}
+
+bool link_is_cut(const struct scenario *scenario, size_t one_host, size_t other_host,
+                 vtime_us at_us)
+{
+    bool cut = false;
+    ARRAY_EACH (event, scenario->events) {
+        if (event->at_us <= at_us && event_concerns_link(scenario, event, one_host, other_host)) {
+            cut = event->kind == EVENT_PARTITION;
+        }
+    }
+    return cut;
+}
+
 size_t host_named(const struct scenario *scenario, const char *name)
 {
     return (size_t)(scenario_find_host(scenario, name) - scenario->hosts.items);

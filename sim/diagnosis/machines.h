@@ -51,6 +51,12 @@ struct setting_behind knob_behind(const struct scenario *scenario, size_t host, 
                                   const char *knob, vtime_us at_us);
 const struct host_setup *setup_at(const struct scenario *scenario, size_t host, vtime_us at_us);
 
+/* Whether a partition or heal event is about the link between the realms of two hosts. */
+bool event_concerns_link(const struct scenario *scenario, const struct scenario_event *event,
+                         size_t one_host, size_t other_host);
+bool link_is_cut(const struct scenario *scenario, size_t one_host, size_t other_host,
+                 vtime_us at_us);
+
 /* The name must be that of a host. */
 size_t host_named(const struct scenario *scenario, const char *name);
 const char *name_of_host(const struct scenario *scenario, size_t host);

@@ -208,6 +208,9 @@ static void on_turn_taken(void *context, const struct observation *observation)
 {
     struct narrator *narrator = context;
     const Wire__TurnTaken *turn = observation->mail->body;
+    if (narrator->rejection && turn->share == 0 && strcmp(turn->group, "<none>") == 0) {
+        narrator->rejection = "it knows of no slots to share out";
+    }
     if (concerns_it(narrator, turn->schedd, turn->submitter) &&
         (narrator->matches || narrator->rejection)) {
         const char *outcome = string_format(

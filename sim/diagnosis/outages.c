@@ -85,21 +85,16 @@ static void note_gaps(struct diagnosis *diagnosis, size_t schedd)
              NULL);
 }
 
-static bool joins(const struct scenario_event *event, size_t one_realm, size_t other_realm)
-{
-    return (event->realms[0] == one_realm && event->realms[1] == other_realm) ||
-           (event->realms[0] == other_realm && event->realms[1] == one_realm);
-}
-
-static struct span span_of_cut(const struct results *results, const struct scenario_event *cut)
+static vtime_us time_of_healing(const struct results *results, const struct scenario_event *cut,
+                                size_t one_host, size_t other_host)
 {
     ARRAY_EACH (event, results->scenario->events) {
         if (event > cut && event->kind == EVENT_HEAL &&
-            joins(event, cut->realms[0], cut->realms[1])) {
-            return (struct span){cut->at_us, vtime_earlier(event->at_us, results->end_us)};
+            event_concerns_link(results->scenario, event, one_host, other_host)) {
+            return vtime_earlier(event->at_us, results->end_us);
         }
     }
-    return (struct span){cut->at_us, results->end_us};
+    return results->end_us;
 }
 
 /* The cut lasts for the schedd until some negotiator of its pool runs on its own side. */
@@ -107,16 +102,17 @@ static void note_cut(struct diagnosis *diagnosis, size_t schedd, const struct sc
 {
     const struct results *results = diagnosis->trial.results;
     const struct scenario *scenario = results->scenario;
-    struct span span = span_of_cut(results, cut);
+    struct span span = {cut->at_us, results->end_us};
     const struct term *beyond = NULL;
     ARRAY_EACH (term, results->terms) {
         if (term->end_us <= span.from_us || term->start_us >= span.to_us ||
             !serves(&diagnosis->inquiry, term, schedd)) {
             continue;
         }
-        if (joins(cut, scenario->hosts.items[schedd].realm,
-                  scenario->hosts.items[term->host].realm)) {
+        if (event_concerns_link(scenario, cut, schedd, term->host)) {
             beyond = term;
+            span.to_us =
+                vtime_earlier(span.to_us, time_of_healing(results, cut, schedd, term->host));
         } else {
             span.to_us = vtime_earlier(span.to_us, term->start_us);
         }

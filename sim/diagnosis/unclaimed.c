@@ -249,6 +249,19 @@ static bool pool_has_no_negotiator(struct case_file *file)
            conclude(file, "not-offered", "no negotiator is running in that pool");
 }
 
+static bool link_is_down(struct case_file *file)
+{
+    const struct results *results = file->inquiry->trial.results;
+    size_t schedd = file->job->schedd;
+    if (link_is_cut(results->scenario, schedd, file->slot->host, results->end_us)) {
+        return conclude(file, "not-offered",
+                        "the link between that machine and the schedd is down");
+    }
+    return link_is_cut(results->scenario, schedd, file->negotiator, results->end_us) &&
+           !recent(file, &file->submitter->turn) &&
+           conclude(file, "not-offered", "the link between the schedd and the negotiator is down");
+}
+
 struct note why_not_given(struct inquiry *inquiry, const struct job_result *job,
                           const struct known_slot *slot)
 {
@@ -260,8 +273,8 @@ struct note why_not_given(struct inquiry *inquiry, const struct job_result *job,
         .negotiator = negotiator_for(&inquiry->machines,
                                      collectors_of(&inquiry->machines, slot->host, DAEMON_STARTD))};
     if (!schedd_holds_it_back(&file) && !has_not_reached_pool(&file) &&
-        !pool_has_no_negotiator(&file) && !had_no_turn(&file) && !was_turned_away(&file) &&
-        !lost_in_the_sort(&file)) {
+        !pool_has_no_negotiator(&file) && !link_is_down(&file) && !had_no_turn(&file) &&
+        !was_turned_away(&file) && !lost_in_the_sort(&file)) {
         blame(&file, file.negotiator, DAEMON_NEGOTIATOR, "NEGOTIATOR_INTERVAL");
         conclude(&file, "waiting-its-turn",
                  slot->changed_us > job->submitted_us

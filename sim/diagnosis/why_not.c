@@ -115,6 +115,10 @@ static const char *in_the_sort(struct story *story, const struct alternative *al
 static const char *despite_room(struct story *story, struct alternative *alternative)
 {
     const struct run *run = story->run;
+    if (link_is_cut(story->inquiry.trial.scenario, job_of(story)->schedd, alternative->host,
+                    run->placed_us)) {
+        return "The link between it and the schedd was down.";
+    }
     if (!in_same_pool(&story->inquiry.machines, run->host, alternative->host)) {
         return across_pools(story, alternative);
     }

@@ -140,6 +140,8 @@ static void a_job_can_be_refused_held_or_kept_waiting(void **state)
                    "no negotiator is running");
     expect_verdict(WHY(recorded_scenario("share-concurrency-limit"), "1.7"), "waiting-its-turn",
                    "\"licence\" is reached, with 5 of 5");
+    expect_verdict(WHY(recorded_scenario("had-link-down"), "2.0", "--until", "190s"), "not-offered",
+                   "the link between the schedd and the negotiator is down");
     expect_verdict(WHY(recorded_scenario("offline-matched-first"), "1.0"), "not-offered",
                    "asleep and sorts first");
 }

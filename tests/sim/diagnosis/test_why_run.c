@@ -293,6 +293,17 @@ static void does_not_blame_one_match_for_a_machine_that_had_none(void **state)
                         "NEGOTIATOR_SLOT_CONSTRAINT");
 }
 
+static void does_not_blame_a_race_for_a_machine_beyond_a_cut_link(void **state)
+{
+    (void)state;
+    const char *text =
+        ONE_POOL TWO_MACHINES "  - {at: 40m, runtime: 5m, submit: \"rank = -mips\\nqueue 2\"}\n";
+    json_t *diagnosis = WHY(scenario_file(text), "--event", "1s partition A B");
+    assert_string_equal(leading_cause(diagnosis), "not-offered");
+    assert_int_equal(number_at(diagnosis, "causes.0.jobs"), 2);
+    assert_contains(text_at(diagnosis, "causes.0.evidence.0"), "was down");
+}
+
 static void explains_sleeping_machines(void **state)
 {
     (void)state;
@@ -379,6 +390,7 @@ int main(void)
         cmocka_unit_test(finds_busy_machines_only_when_others_hold_them),
         cmocka_unit_test(finds_claim_reuse),
         cmocka_unit_test(does_not_blame_one_match_for_a_machine_that_had_none),
+        cmocka_unit_test(does_not_blame_a_race_for_a_machine_beyond_a_cut_link),
         cmocka_unit_test(explains_sleeping_machines),
         cmocka_unit_test(explains_polls_that_drain_nothing),
         cmocka_unit_test(explains_every_route_to_an_eviction),
