@@ -11,7 +11,7 @@ static enum exit_status explain_run(const struct arguments *arguments)
     struct diagnosis diagnosis = {0};
     struct error error;
     bool done = diagnose(&diagnosis, name, &overrides, &error) &&
-                diagnosis_uncover(&diagnosis, name, &overrides, &error);
+                diagnosis_uncover(&diagnosis, &overrides, &error);
     if (diagnosis.trial.scenario) {
         report_warnings(&diagnosis.trial.scenario->warnings);
     }

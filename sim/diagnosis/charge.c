@@ -12,9 +12,7 @@ vtime_us latency_between(const struct scenario *scenario, size_t one_host, size_
 static enum cause_code first_that_applies(const struct inquiry *inquiry, const struct run *run,
                                           const struct charge *charge)
 {
-    if (charge->cut_off) {
-        return CAUSE_NOT_OFFERED;
-    }
+
     if (!in_same_pool(&inquiry->machines, run->host, run->passed_over.host)) {
         return CAUSE_HOME_POOL_FIRST;
     }
@@ -42,17 +40,14 @@ struct charge charge_run(const struct inquiry *inquiry, size_t job, const struct
                                               run->passed_over.slot_id)};
     charge.better =
         charge.handout ? sorted_slot_named(charge.handout->sorting, charge.better_slot) : NULL;
-    charge.cut_off = link_is_cut(inquiry->trial.scenario, inquiry->trial.results->jobs[job].schedd,
-                                 run->passed_over.host, run->placed_us);
+
     charge.code = first_that_applies(inquiry, run, &charge);
     return charge;
 }
 
 static const char *why_not_offered(const struct run *run, const struct charge *charge)
 {
-    if (charge->cut_off) {
-        return "The link between the schedd and the better machine was down.";
-    }
+
     if (run->via == WIRE__JOB_PLACED__VIA__REMATCHED) {
         return "The negotiator had chosen that slot by the Rank of another job, which no longer "
                "needed it.";

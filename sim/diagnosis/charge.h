@@ -8,7 +8,6 @@ struct charge {
     const struct handout *handout;    /* Behind the run's claim; may be NULL. */
     const struct sorted_slot *better; /* The better machine in that match's list; may be NULL. */
     const char *better_slot;          /* Its name. */
-    bool cut_off;                     /* The link from the schedd to it was down. */
 };
 
 /* The run must have passed a machine over. */

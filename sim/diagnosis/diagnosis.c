@@ -35,6 +35,7 @@ struct watches {
     struct busy_watch *busy;
     struct defrag_watch *defrag;
     struct quota_watch *quotas;
+    struct unanswered_claims unanswered;
 };
 
 static void observe(void *context, const struct observation *observation)
@@ -48,24 +49,23 @@ static void observe(void *context, const struct observation *observation)
     busy_watch_observe(watches->busy, observation);
     defrag_watch_observe(watches->defrag, observation);
     quota_watch_observe(watches->quotas, observation);
+    unanswered_claims_observe(&watches->unanswered, observation);
     if (OBSERVED(observation, accounts_inherited)) {
         note_lost_usage(watches->diagnosis, observation);
     }
 }
 
-bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant,
-                      struct error *error)
+/* Takes over the scenario, which was loaded from the variant. */
+static bool examine(struct diagnosis *diagnosis, struct scenario *scenario,
+                    const struct variant *variant, struct error *error)
 {
-    struct scenario *scenario = variant_load(variant, error);
-    if (!scenario) {
-        return false;
-    }
     struct watches watches = {.diagnosis = diagnosis};
     bool done =
         inquiry_play(&diagnosis->inquiry, scenario, (struct observer){observe, &watches}, error);
     if (done) {
         note_waiting_jobs(diagnosis);
         note_outages(diagnosis);
+        note_stale_ads(diagnosis, &watches.unanswered);
         note_groups_below_quota(diagnosis, watches.quotas);
         find_idle_defrag(diagnosis, watches.defrag);
         note_flat_ranks(diagnosis);
@@ -85,8 +85,10 @@ bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant
 bool diagnose(struct diagnosis *diagnosis, const char *scenario,
               const struct scenario_overrides *overrides, struct error *error)
 {
-    return diagnose_variant(diagnosis,
-                            &(struct variant){.scenario = scenario, .overrides = overrides}, error);
+    struct scenario *loaded = scenario_load(scenario, overrides, error);
+    return loaded &&
+           examine(diagnosis, loaded,
+                   &(struct variant){.source = &loaded->source, .overrides = overrides}, error);
 }
 
 static size_t jobs_of(const struct diagnosis *diagnosis, enum cause_code code)
@@ -141,7 +143,8 @@ static bool uncover_from(struct diagnosis *first, const struct diagnosis *before
     }
     remove_cause(&variant, before, first);
     struct diagnosis after = {0};
-    bool done = diagnose_variant(&after, &variant, error);
+    struct scenario *scenario = variant_load(&variant, error);
+    bool done = scenario && examine(&after, scenario, &variant, error);
     const struct cause *next = done ? successor(before, &after, &variant) : NULL;
     if (next) {
         ARRAY_PUSH(first->stack,
@@ -152,11 +155,13 @@ static bool uncover_from(struct diagnosis *first, const struct diagnosis *before
     return done;
 }
 
-bool diagnosis_uncover(struct diagnosis *diagnosis, const char *scenario,
-                       const struct scenario_overrides *overrides, struct error *error)
+bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overrides *overrides,
+                       struct error *error)
 {
-    return uncover_from(diagnosis, diagnosis,
-                        (struct variant){.scenario = scenario, .overrides = overrides}, error);
+    return uncover_from(
+        diagnosis, diagnosis,
+        (struct variant){.source = &diagnosis->trial.scenario->source, .overrides = overrides},
+        error);
 }
 
 void diagnosis_free(struct diagnosis *diagnosis)

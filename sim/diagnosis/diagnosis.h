@@ -30,8 +30,8 @@ bool diagnose(struct diagnosis *diagnosis, const char *scenario,
               const struct scenario_overrides *overrides, struct error *error);
 /* Fills `stack`: takes the leading cause away, plays again, and so on while another takes its
  * place. */
-bool diagnosis_uncover(struct diagnosis *diagnosis, const char *scenario,
-                       const struct scenario_overrides *overrides, struct error *error);
+bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overrides *overrides,
+                       struct error *error);
 /* Two or three sentences for the user who asked. Interned. */
 const char *diagnosis_opening(const struct diagnosis *diagnosis);
 void diagnosis_free(struct diagnosis *diagnosis);

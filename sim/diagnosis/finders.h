@@ -8,9 +8,6 @@
 
 /* The diagnosis's entry for that code, added if need be. Lent until another is added. */
 struct cause *cause_for(struct diagnosis *diagnosis, enum cause_code code);
-/* Like diagnose, of the variant. */
-bool diagnose_variant(struct diagnosis *diagnosis, const struct variant *variant,
-                      struct error *error);
 
 /* ---- passed_over.c ---- */
 
@@ -52,6 +49,18 @@ void quota_watch_destroy(struct quota_watch *watch);
 /* ---- outages.c ---- */
 
 void note_outages(struct diagnosis *diagnosis);
+/* Starts zeroed. Follows the claim requests that came back undelivered. */
+struct unanswered_claims {
+    size_t count;
+    vtime_us first_us;
+    vtime_us last_us;
+    size_t schedd; /* With `machine`, of the first. */
+    const char *machine;
+};
+
+void unanswered_claims_observe(struct unanswered_claims *claims,
+                               const struct observation *observation);
+void note_stale_ads(struct diagnosis *diagnosis, const struct unanswered_claims *claims);
 /* Takes an AccountsInherited record as it is made. */
 void note_lost_usage(struct diagnosis *diagnosis, const struct observation *observation);
 

@@ -178,6 +178,50 @@ void note_lost_usage(struct diagnosis *diagnosis, const struct observation *obse
     ARRAY_PUSH(diagnosis->notes, note);
 }
 
+void unanswered_claims_observe(struct unanswered_claims *claims,
+                               const struct observation *observation)
+{
+    if (observation->kind != OBSERVED_UNDELIVERED || !MAIL_IS(observation->mail, request_claim)) {
+        return;
+    }
+    if (claims->count++ == 0) {
+        claims->first_us = observation->at_us;
+        claims->schedd = observation->host;
+        claims->machine = observation->peer.host;
+    }
+    claims->last_us = observation->at_us;
+}
+
+void note_stale_ads(struct diagnosis *diagnosis, const struct unanswered_claims *claims)
+{
+    const struct results *results = diagnosis->trial.results;
+    if (!claims->count) {
+        return;
+    }
+    struct span span = {claims->first_us, claims->last_us};
+    struct note note = {
+        .code = "stale-ads",
+        .jobs = count_waiting(results, claims->schedd, (struct span){span.from_us, span.to_us + 1}),
+        .summary = string_format(
+            "%s, %s went unanswered, the first to %s. A collector serves the ad of a machine that "
+            "it no longer hears "
+            "from for up to twice CLASSAD_LIFETIME, and until then matches are spent on it.",
+            span_phrase(results, span), counted(claims->count, "claim request"), claims->machine)};
+    word_list collectors = {0};
+    word_list_split(&collectors,
+                    collectors_of(&diagnosis->inquiry.machines, claims->schedd, DAEMON_SCHEDD));
+    ARRAY_EACH (address, collectors) {
+        const struct scenario_host *host = scenario_find_host(results->scenario, *address);
+        if (host && (host->daemons & DAEMON_BIT(DAEMON_COLLECTOR))) {
+            settings_add(&note.settings,
+                         knob_behind(results->scenario, host_named(results->scenario, *address),
+                                     DAEMON_COLLECTOR, "CLASSAD_LIFETIME", span.from_us));
+        }
+    }
+    ARRAY_FREE(collectors);
+    ARRAY_PUSH(diagnosis->notes, note);
+}
+
 void note_outages(struct diagnosis *diagnosis)
 {
     const struct scenario *scenario = diagnosis->trial.scenario;

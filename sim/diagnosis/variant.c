@@ -148,7 +148,7 @@ struct scenario *variant_load(const struct variant *variant, struct error *error
     }
     add_knobs(variant, &knobs);
     overrides.knobs = knobs;
-    struct scenario *scenario = scenario_load(variant->scenario, &overrides, error);
+    struct scenario *scenario = scenario_load_source(variant->source, &overrides, error);
     ARRAY_FREE(knobs);
     if (!scenario) {
         return NULL;

@@ -5,7 +5,7 @@
 #include "sim/diagnosis/inquiry.h"
 
 struct variant {
-    const char *scenario;
+    const struct source *source; /* The scenario's text: its file may have been a pipe. */
     const struct scenario_overrides *overrides; /* May be NULL. */
     bool without[CAUSE_COUNT];
     bool without_distance;

@@ -25,7 +25,8 @@ json_t *json_time(vtime_us time_us)
 
 json_t *json_number(double number)
 {
-    return isfinite(number) ? json_real(number) : json_null();
+    /* Rounded to 15 digits, the largest doubles would overflow for whoever reads them. */
+    return fabs(number) < 1e308 ? json_real(number) : json_null();
 }
 
 void json_write_compact(json_t *value, FILE *stream)

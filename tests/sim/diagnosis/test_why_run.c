@@ -298,10 +298,9 @@ static void does_not_blame_a_race_for_a_machine_beyond_a_cut_link(void **state)
     (void)state;
     const char *text =
         ONE_POOL TWO_MACHINES "  - {at: 40m, runtime: 5m, submit: \"rank = -mips\\nqueue 2\"}\n";
-    json_t *diagnosis = WHY(scenario_file(text), "--event", "1s partition A B");
-    assert_string_equal(leading_cause(diagnosis), "not-offered");
-    assert_int_equal(number_at(diagnosis, "causes.0.jobs"), 2);
-    assert_contains(text_at(diagnosis, "causes.0.evidence.0"), "was down");
+    assert_string_equal(leading_cause(WHY(scenario_file(text), "--event", "1s partition A B")), "");
+    json_t *diagnosis = WHY(scenario_file(text), "--event", "39m partition A B");
+    assert_contains(text_at(entry(diagnosis, "notes", "stale-ads"), "summary"), "slow.example");
 }
 
 static void explains_sleeping_machines(void **state)
