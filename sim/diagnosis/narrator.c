@@ -288,14 +288,21 @@ static void on_job_placed(void *context, const struct observation *observation)
 
 static void on_job_unplaced(void *context, const struct observation *observation)
 {
+    static const char *const REASONS[] = {
+        [WIRE__JOB_UNPLACED__REASON__CLAIM_REFUSED] = "The machine does not grant the claim",
+        [WIRE__JOB_UNPLACED__REASON__ACTIVATION_REFUSED] = "The machine does not start the job",
+        [WIRE__JOB_UNPLACED__REASON__CLAIM_RELEASED] = "The machine ends the claim",
+        [WIRE__JOB_UNPLACED__REASON__CLAIM_TIMED_OUT] = "The machine does not answer",
+        [WIRE__JOB_UNPLACED__REASON__STOPPED] = "The claim is over",
+        [WIRE__JOB_UNPLACED__REASON__LEASE_EXPIRED] = "The job's lease runs out",
+        [WIRE__JOB_UNPLACED__REASON__NOT_FOUND] =
+            "On reconnecting, the machine no longer has the job",
+    };
     struct narrator *narrator = context;
     const Wire__JobUnplaced *unplaced = observation->mail->body;
     if (is_the_job(narrator, observation->host, unplaced->cluster, unplaced->proc)) {
-        bool refused = unplaced->reason == WIRE__JOB_UNPLACED__REASON__CLAIM_REFUSED ||
-                       unplaced->reason == WIRE__JOB_UNPLACED__REASON__ACTIVATION_REFUSED;
         say(narrator, observation, NULL,
-            refused ? "The machine does not take the job, so it is idle again."
-                    : "The claim is gone, and the job is idle again.");
+            string_format("%s, and the job goes back to the queue.", REASONS[unplaced->reason]));
         begin_waiting(narrator);
     }
 }
