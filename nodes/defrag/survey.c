@@ -15,7 +15,7 @@ static const char *setting_or(const struct node *defrag, const char *knob, const
     return text ? text : otherwise;
 }
 
-/* HTCondor joins a knob to its own conditions as text. `knob` is to blame if that does not parse.
+/* `text` is a knob joined to our own conditions. `knob` is to blame if that does not parse.
  */
 static picked_machines pick(struct node *defrag, const struct ad_table *slots, const char *knob,
                             const char *text, const struct expression *rank)
@@ -31,7 +31,7 @@ static picked_machines pick(struct node *defrag, const struct ad_table *slots, c
     return machines;
 }
 
-/* Leaves out the machines that somebody else is draining. There are no brackets round the
+/* Leaves out the machines that somebody else is draining. HTCondor puts no brackets round the
  * condition, so after `a || b` the further ones bind to `b` alone. */
 static picked_machines pick_ours(struct node *defrag, const struct ad_table *slots,
                                  const char *knob, const char *condition)

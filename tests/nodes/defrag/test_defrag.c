@@ -26,7 +26,8 @@ static const char POOL[] =
     "Machine "
     "== \\\"large2.example\\\" && NumJobStarts == 0\\nqueue\"}\n";
 
-#define RATE(rate) "--event", "600s reconfig cm DEFRAG_DRAINING_MACHINES_PER_HOUR=" #rate
+#define RATE(rate)                                                                                 \
+    "--event", formatted("600s reconfig cm DEFRAG_DRAINING_MACHINES_PER_HOUR=%d", rate)
 #define POLLS(...)                                                                                 \
     lines_during(lines_on(TRACE(scenario_file(POOL), __VA_ARGS__), "cm.example", "DefragPolled"),  \
                  600, 1e6)
