@@ -153,12 +153,9 @@ static void carry_out(struct editing *editing, const struct statement *statement
     case VERB_NAME:
     case VERB_REQUIREMENTS:
         break;
-    case VERB_MACRO: {
-        struct text text = expanded(editing, statement->rest);
-        ad_set(editing->macros, name, STRING_VALUE(text_string(&text)));
-        text_free(&text);
+    case VERB_MACRO:
+        ad_set(editing->macros, name, STRING_VALUE(statement->rest));
         break;
-    }
     case VERB_COPY:
     case VERB_RENAME:
         copy_attribute(editing, name, name_intern(statement->rest), statement->verb == VERB_COPY);

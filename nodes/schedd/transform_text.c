@@ -6,7 +6,8 @@
 #include <strings.h>
 
 enum {
-    LONGEST_EXPANSION = 1 << 20
+    LONGEST_EXPANSION = 1 << 20,
+    MOST_MACRO_USES = 200, /* In one statement. */
 };
 
 static const char BLANKS[] = " \t\r";
@@ -39,7 +40,7 @@ static const char *trimmed(const char *start, size_t length)
 /* Moves past the word and the blanks after it. */
 static const char *take_word(const char **cursor)
 {
-    size_t length = strcspn(*cursor, " \t=,");
+    size_t length = strcspn(*cursor, " \t=");
     const char *word = trimmed(*cursor, length);
     *cursor += length + strspn(*cursor + length, BLANKS);
     return word;
@@ -82,7 +83,8 @@ static bool read_statement(const char *line, struct statement *statement)
     const char *word = take_word(&line);
     if (*line == '=') {
         *statement = (struct statement){VERB_MACRO, word, line + 1 + strspn(line + 1, BLANKS)};
-        return is_name(word);
+        bool refers_to_itself = strcasestr(line, string_format("$(%s)", word)) != NULL;
+        return is_name(word) && !refers_to_itself;
     }
     enum verb verb = 0;
     while (verb < VERB_MACRO && strcasecmp(word, VERBS[verb].word) != 0) {
@@ -93,7 +95,7 @@ static bool read_statement(const char *line, struct statement *statement)
     }
     *statement = (struct statement){verb, VERBS[verb].has_subject ? take_word(&line) : "_", line};
     if (VERBS[verb].has_subject) {
-        statement->rest = line + strspn(line, "=, \t");
+        statement->rest = line + strspn(line, "= \t");
     }
     bool names_attribute = verb == VERB_COPY || verb == VERB_RENAME;
     return is_name(statement->subject) && VERBS[verb].has_rest == (statement->rest[0] != '\0') &&
@@ -119,36 +121,65 @@ const char *transform_text_read(const char *text, statement_list *list)
     return NULL;
 }
 
-/* False if the macro has no value. A string comes without its quotes. */
-static bool append_macro(const char *name, const struct macro_sources *sources, struct text *out)
+struct expansion {
+    const struct macro_sources *sources;
+    struct text *out;
+    size_t uses;
+};
+
+static void expand(struct expansion *expansion, const char *text);
+
+/* False if the job lacks the attribute. A string comes without its quotes. */
+static bool append_job_attribute(struct expansion *expansion, const char *name)
 {
-    bool of_job = strncasecmp(name, JOB_PREFIX, strlen(JOB_PREFIX)) == 0;
-    const struct attribute *found =
-        of_job ? ad_find(sources->job, name_intern(name + strlen(JOB_PREFIX)))
-               : ad_find(sources->own, name_intern(name));
-    const char *configured = found || of_job ? NULL : setting_text(sources->settings, name);
-    if (configured) {
-        text_append(out, configured);
-    } else if (found && !found->expression && found->value.type == VALUE_STRING) {
-        text_append(out, found->value.string);
+    const struct attribute *found = ad_find(expansion->sources->job, name_intern(name));
+    if (found && !found->expression && found->value.type == VALUE_STRING) {
+        text_append(expansion->out, found->value.string);
     } else if (found) {
-        attribute_unparse(found, out);
+        attribute_unparse(found, expansion->out);
     }
-    return found || configured;
+    return found != NULL;
 }
 
-void macros_expand(const char *text, const struct macro_sources *sources, struct text *out)
+/* False if the macro has no value. A transform's own is expanded where it is used. */
+static bool append_macro(struct expansion *expansion, const char *name)
 {
-    for (const char *open = NULL; (open = strstr(text, "$(")) && out->length < LONGEST_EXPANSION;) {
+    if (strncasecmp(name, JOB_PREFIX, strlen(JOB_PREFIX)) == 0) {
+        return append_job_attribute(expansion, name + strlen(JOB_PREFIX));
+    }
+    const struct attribute *own = ad_find(expansion->sources->own, name_intern(name));
+    const char *configured = setting_text(expansion->sources->settings, name);
+    if (own && !own->expression && own->value.type == VALUE_STRING) {
+        expand(expansion, own->value.string);
+    } else if (own) {
+        attribute_unparse(own, expansion->out);
+    } else if (configured) {
+        text_append(expansion->out, configured);
+    }
+    return own || configured;
+}
+
+/* Past the limits a macro stays as it is written, which is no expression. */
+static void expand(struct expansion *expansion, const char *text)
+{
+    struct text *out = expansion->out;
+    for (const char *open = strstr(text, "$(");
+         open && out->length < LONGEST_EXPANSION && expansion->uses++ < MOST_MACRO_USES;
+         open = strstr(text, "$(")) {
         text_append_bytes(out, text, (size_t)(open - text));
         const char *name = open + strlen("$(");
         const char *after_name = name + name_length(name);
         const char *close = after_name + strcspn(after_name, ")");
-        if (!append_macro(trimmed(name, (size_t)(after_name - name)), sources, out) &&
+        if (!append_macro(expansion, trimmed(name, (size_t)(after_name - name))) &&
             *after_name == ':') {
             text_append_bytes(out, after_name + 1, (size_t)(close - after_name - 1));
         }
         text = close + (*close == ')');
     }
     text_append(out, text);
+}
+
+void macros_expand(const char *text, const struct macro_sources *sources, struct text *out)
+{
+    expand(&(struct expansion){sources, out, 0}, text);
 }

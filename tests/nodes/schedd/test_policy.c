@@ -117,6 +117,7 @@ static void a_transform_edits_the_job_as_it_is_queued(void **state)
         {"REQUIREMENTS Team == \"blue\"\nSET Old 5", "Old == 2"},
         {"SET New \"$(MY.Team).$(Site).$(Unset:none)\"", "New == \"red.north.none\""},
         {"four = $(MY.Old) + 2\nEVALMACRO five $(four) + 1\nSET New $(five) * 2", "New == 10"},
+        {"late = $(MY.Old)\nSET Old 9\nSET New $(late)", "New == 9"},
         {"SET ClusterId 99\nDELETE ProcId\nSET Owner \"bo\"",
          "ClusterId == 1 && ProcId == 0 && Owner == \"ana\""},
     };
@@ -144,13 +145,10 @@ static void transforms_apply_in_the_order_of_their_names(void **state)
 static void a_transform_that_is_not_modelled_is_left_out_whole(void **state)
 {
     (void)state;
-    static const char *const LINES[] = {"if defined MY.Team",
-                                        "DELETE /^Ol/",
-                                        "SET New $INT(Site)",
-                                        "SET New \"$$(Mips)\"",
-                                        "[ set_New = 1; ]",
-                                        "SET New $(Site",
-                                        "COPY Old"};
+    static const char *const LINES[] = {
+        "if defined MY.Team", "DELETE /^Ol/",   "SET New $INT(Site)", "SET New \"$$(Mips)\"",
+        "[ set_New = 1; ]",   "SET New $(Site", "COPY Old",           "COPY Old, New",
+        "list = $(list) more"};
     for (size_t i = 0; i < COUNT_OF(LINES); i++) {
         struct outcome outcome =
             FLOCKSIM("run", "--in-process", "--json",
@@ -163,6 +161,10 @@ static void a_transform_that_is_not_modelled_is_left_out_whole(void **state)
 static void other_mistakes_earn_warnings(void **state)
 {
     (void)state;
+    assert_contains(
+        FLOCKSIM("run", "--in-process", transformed("a = $(b)$(b)\nb = $(a)\nSET New $(a)", "true"))
+            .errors,
+        "is not a ClassAd expression");
     assert_contains(FLOCKSIM("run", "--in-process", transformed("SET New 1 +", "true")).errors,
                     "'1 +' is not a ClassAd expression");
     assert_contains(
