@@ -8,20 +8,31 @@ enum {
     VANILLA_UNIVERSE = 5
 };
 
+/* Most policies are a constant, which is not worth making the slot's ad for. */
+static struct value evaluate_on(struct startd *startd, struct slot *slot,
+                                const struct expression *expression)
+{
+    size_t reference_count = 0;
+    if (expression) {
+        expression_references(expression, &reference_count);
+    }
+    bool reads_ads = reference_count || (expression && expression_is_volatile(expression));
+    return evaluate(startd->node.evaluator, expression, reads_ads ? slot_ad(startd, slot) : NULL,
+                    slot->claim.job);
+}
+
 struct value policy_value(struct startd *startd, struct slot *slot, enum policy policy)
 {
-    struct evaluator *evaluator = startd->node.evaluator;
     const struct slot_rules *rules = rules_of(slot);
-    const struct ad *ad = slot_ad(startd, slot);
     const struct ad *job = slot->claim.job;
     if (rules->vanilla_policies[policy] &&
         ad_integer(job, NAME("JobUniverse")) == VANILLA_UNIVERSE) {
-        struct value value = evaluate(evaluator, rules->vanilla_policies[policy], ad, job);
+        struct value value = evaluate_on(startd, slot, rules->vanilla_policies[policy]);
         if (value_is_number(value)) {
             return value;
         }
     }
-    return evaluate(evaluator, rules->policies[policy], ad, job);
+    return evaluate_on(startd, slot, rules->policies[policy]);
 }
 
 static bool holds(struct startd *startd, struct slot *slot, enum policy policy)
