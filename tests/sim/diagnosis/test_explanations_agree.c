@@ -3,6 +3,7 @@
 #include "tests/support/runs.h"
 
 #include "proto/base/random.h"
+#include "tests/support/pools.h"
 
 #include <math.h>
 
@@ -215,12 +216,17 @@ static size_t jobs_charged(const char *scenario)
     return charged;
 }
 
+static uint64_t last_seed(void)
+{
+    const char *asked = getenv("FLOCKSIM_SEEDS");
+    return asked ? strtoull(asked, NULL, 10) : USUAL_SEEDS;
+}
+
 static void explanations_agree_with_the_trace(void **state)
 {
     (void)state;
-    const char *asked = getenv("FLOCKSIM_SEEDS");
     size_t passed_over = 0;
-    for (uint64_t seed = 1; seed <= (asked ? strtoull(asked, NULL, 10) : USUAL_SEEDS); seed++) {
+    for (uint64_t seed = 1; seed <= last_seed(); seed++) {
         struct case_under_test tested = {.text = generated_pool(seed)};
         const char *scenario = scenario_file(tested.text);
         json_t *result = RUN(scenario);
@@ -237,10 +243,60 @@ static void explanations_agree_with_the_trace(void **state)
     assert_true(passed_over > 0);
 }
 
+static size_t count_told(json_t *answer, const char *opening)
+{
+    size_t count = 0;
+    json_t *story = member(answer, "story");
+    for (size_t i = 0; i < json_array_size(story); i++) {
+        count += strncmp(text_at(json_array_get(story, i), "text"), opening, strlen(opening)) == 0;
+    }
+    return count;
+}
+
+/* The job with the most runs has the most to tell. */
+static json_t *most_troubled_job(json_t *result)
+{
+    json_t *most = member(result, "jobs.0");
+    json_t *job = NULL;
+    for (size_t i = 0; (job = json_array_get(member(result, "jobs"), i)); i++) {
+        most = json_array_size(member(job, "runs")) >= json_array_size(member(most, "runs")) ? job
+                                                                                             : most;
+    }
+    return most;
+}
+
+static void stories_keep_up_with_faults_and_evictions(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= last_seed(); seed++) {
+        struct case_under_test tested = {.text =
+                                             generated_scenario(seed, WITH_POLICIES | WITH_FAULTS)};
+        const char *scenario = scenario_file(tested.text);
+        const char *until = seed % 2 ? "--until=45m" : "--until=2h";
+        json_t *result = RUN(scenario, until);
+        assert_status(FLOCKSIM("why", scenario, until), 0);
+        tested.job = most_troubled_job(result);
+        const char *label =
+            formatted("%s#%s", text_at(tested.job, "schedd"), text_at(tested.job, "id"));
+        struct outcome outcome =
+            FLOCKSIM("why", "--json", scenario, label, until, "--not", "exec1.pool1.example");
+        if (strstr(outcome.errors, "is not submitted before the run ends")) {
+            require(&tested, !json_array_size(member(tested.job, "runs")),
+                    "a job that ran has no story");
+            continue;
+        }
+        require(&tested,
+                count_told(outcome_json(outcome), "It starts on") ==
+                    json_array_size(member(tested.job, "runs")),
+                "the story does not tell every start");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(explanations_agree_with_the_trace),
+        cmocka_unit_test(stories_keep_up_with_faults_and_evictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
