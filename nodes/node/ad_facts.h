@@ -29,8 +29,8 @@ static inline double rank_of(struct evaluator *evaluator, const struct ad *my,
     return isnan(rank) ? 0 : rank;
 }
 
-/* The rank of a claim for `job`, as a startd and a schedd find it. Only the collectors' copy of a
- * slot has a Rank of 0 when RANK is unset. In their copies the name finds the job's own Rank. */
+/* The rank of a claim for `job`. When RANK is unset, an ad that offers a slot has a Rank of 0. The
+ * ad that a startd and a schedd keep of a claimed slot has none, so the job's own Rank is found. */
 static inline double claim_rank(struct evaluator *evaluator, const struct ad *slot, bool has_rank,
                                 const struct ad *job)
 {

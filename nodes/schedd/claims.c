@@ -212,6 +212,7 @@ static void take_leftovers(struct schedd *schedd, struct grant grant, uint64_t i
                            const struct ad *slot)
 {
     grant.limits = "";
+    grant.has_rank = true;
     struct job *next = pick_job(schedd, &grant, slot);
     if (next) {
         claim_request(schedd, &grant,

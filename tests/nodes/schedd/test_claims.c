@@ -86,11 +86,12 @@ static void leftovers_fill_the_machine_if_both_sides_allow_it(void **state)
     assert_int_equal(leftovers("", "concurrency_limits = licence\nqueue 9"), 0);
 }
 
-static void without_a_machine_rank_a_job_whose_own_is_negative_gets_no_leftovers(void **state)
+static void without_a_machine_rank_the_jobs_own_limits_reuse_but_not_leftovers(void **state)
 {
     (void)state;
-    assert_int_equal(leftovers("", "rank = -Mips\nqueue 9"), 0);
-    assert_int_equal(leftovers("RANK = 0", "rank = -Mips\nqueue 9"), 3);
+    assert_int_equal(leftovers("", "rank = -Mips\nqueue 9"), 3);
+    assert_string_equal(via(two_waiting("", "rank = -Mips\nqueue", "queue"), 1), "negotiated");
+    assert_string_equal(via(two_waiting("RANK = 0", "rank = -Mips\nqueue", "queue"), 1), "reused");
 }
 
 static void keep_claim_idle_holds_the_slot_for_a_while(void **state)
@@ -167,7 +168,7 @@ int main(void)
         cmocka_unit_test(a_claim_serves_one_submitter),
         cmocka_unit_test(a_claim_is_reused_only_under_the_same_limits),
         cmocka_unit_test(leftovers_fill_the_machine_if_both_sides_allow_it),
-        cmocka_unit_test(without_a_machine_rank_a_job_whose_own_is_negative_gets_no_leftovers),
+        cmocka_unit_test(without_a_machine_rank_the_jobs_own_limits_reuse_but_not_leftovers),
         cmocka_unit_test(keep_claim_idle_holds_the_slot_for_a_while),
         cmocka_unit_test(max_jobs_running_caps_the_starts),
         cmocka_unit_test(job_start_delay_spaces_the_starts),
