@@ -111,9 +111,6 @@ static bool is_harmless(const struct knob *knob, const char *value, const char *
         (knob->harmless && strcasecmp(value, knob->harmless) == 0)) {
         return true;
     }
-    if (knob->type == KNOB_LIMIT) {
-        return knob_value(KNOB_REAL, value).type == VALUE_ERROR;
-    }
     if (knob->type == KNOB_TEXT) {
         return false;
     }
