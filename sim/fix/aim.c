@@ -8,7 +8,7 @@
 
 static const double TOLERATED_SHARE = 0.05; /* Of one realm's starts. */
 static const double TOLERATED_REST = 0.2;   /* Of those that passed over before. */
-static const double SHORTER_WAIT = 2.0 / 3;
+static const double RELIEF = 2.0 / 3;
 
 /* The default goal, as it is put together. */
 struct draft {
@@ -97,22 +97,35 @@ static void aim_at_big_jobs(struct draft *draft, const index_list *batches)
     watch(draft, "unfinished", "Big jobs unfinished at the end", batches);
 }
 
-static void aim_at_shorter_waits(struct draft *draft, const index_list *batches)
+/* A batch that queues to the end has no true mean wait, so it is measured by what it runs. */
+static void aim_at_relief(struct draft *draft, const index_list *batches)
 {
     json_t *worst = draft->repair->before.most;
-    if (FIGURE(worst, "lost_runs") > 0 && batches == &draft->repair->concerned[CONCERN_OUTAGE]) {
-        demand(draft, "lost_runs == 0");
-        say(draft, "no run is lost");
-        watch(draft, "lost_runs", "Runs lost", NULL);
+    ARRAY_EACH (batch, *batches) {
+        const char *index = string_format("%zu", *batch);
+        double usage = ceil(FIGURE(draft->repair->before.mean, "batch", index, "usage") / RELIEF);
+        double wait = floor(FIGURE(worst, "batch", index, "mean_wait") * RELIEF);
+        if (FIGURE(worst, "batch", index, "started") < FIGURE(worst, "batch", index, "submitted")) {
+            demand(draft, string_format("batch[%s].usage > %.0f", index, usage));
+            say(draft,
+                string_format("batch %s runs for more than %s", index, core_hours_phrase(usage)));
+        } else {
+            demand(draft, string_format("batch[%s].mean_wait <= %.0f", index, wait));
+            say(draft,
+                string_format("batch %s waits at most %s on average", index, seconds_phrase(wait)));
+        }
+    }
+}
+
+static void aim_at_resilience(struct draft *draft, const index_list *batches)
+{
+    if (FIGURE(draft->repair->before.most, "lost_runs") == 0) {
+        aim_at_relief(draft, batches);
         return;
     }
-    ARRAY_EACH (batch, *batches) {
-        double seconds =
-            floor(SHORTER_WAIT * FIGURE(worst, "batch", string_format("%zu", *batch), "mean_wait"));
-        demand(draft, string_format("batch[%zu].mean_wait <= %g", *batch, seconds));
-        say(draft, string_format("batch %zu waits at most %s on average", *batch,
-                                 seconds_phrase(seconds)));
-    }
+    demand(draft, "lost_runs == 0");
+    say(draft, "no run is lost");
+    watch(draft, "lost_runs", "Runs lost", NULL);
 }
 
 static void aim_at_no_evictions(struct draft *draft, const index_list *batches)
@@ -125,19 +138,16 @@ static void aim_at_no_evictions(struct draft *draft, const index_list *batches)
 bool aim_set(struct repair *repair, struct error *error)
 {
     static void (*const AIMS[CONCERN_COUNT])(struct draft *, const index_list *) = {
-        [CONCERN_WISH] = aim_at_wish,
-        [CONCERN_PLACEMENT] = aim_at_placement,
-        [CONCERN_BUSY] = aim_at_best,
-        [CONCERN_OFFLINE] = aim_at_no_stall,
-        [CONCERN_DEFRAG] = aim_at_big_jobs,
-        [CONCERN_QUOTA] = aim_at_shorter_waits,
-        [CONCERN_OUTAGE] = aim_at_shorter_waits,
-        [CONCERN_EVICTION] = aim_at_no_evictions,
+        [CONCERN_WISH] = aim_at_wish,         [CONCERN_PLACEMENT] = aim_at_placement,
+        [CONCERN_BUSY] = aim_at_best,         [CONCERN_OFFLINE] = aim_at_no_stall,
+        [CONCERN_DEFRAG] = aim_at_big_jobs,   [CONCERN_QUOTA] = aim_at_relief,
+        [CONCERN_OUTAGE] = aim_at_resilience, [CONCERN_EVICTION] = aim_at_no_evictions,
     };
     if (repair->request.goal) {
         repair->aim = repair->request.goal;
         bool parsed = goal_parse(&repair->goal, repair->aim, repair->before.mean, error);
         concerns_follow_goal(repair);
+        repair->spares_victims = repair->concerned[CONCERN_EVICTION].count > 0;
         return parsed;
     }
     struct draft draft = {.repair = repair};

@@ -1,5 +1,7 @@
 #include "sim/fix/comparison.h"
 
+#include "proto/base/name.h"
+#include "proto/base/word_list.h"
 #include "sim/report/phrases.h"
 #include "sim/report/table.h"
 

@@ -1,7 +1,7 @@
 /* Two spreads side by side. */
 #pragma once
 
-#include "sim/fix/figures.h"
+#include "sim/fix/spread.h"
 
 #include <stdio.h>
 

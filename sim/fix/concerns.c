@@ -103,13 +103,13 @@ static void concern_waiting_batch(struct repair *repair, size_t batch)
     json_t *figures = json_array_get(json_object_get(repair->before.mean, "batch"), batch);
     bool waits =
         job && FIGURE(figures, "mean_wait") > vtime_seconds(negotiation_interval(scenario));
-    bool meets_fault =
-        waits && scenario->events.count && job->submitted_us >= scenario->events.items[0].at_us &&
-        (FIGURE(figures, "stalled") > 0 || has_note(repair, "no-negotiator cut-off", NULL));
+    bool meets_fault = waits && scenario->events.count &&
+                       job->submitted_us >= scenario->events.items[0].at_us &&
+                       (FIGURE(figures, "stalled") > 0 || has_note(repair, OUTAGE_NOTES, NULL));
     if (meets_fault || FIGURE(figures, "lost_runs") > 0) {
         index_list_add(&repair->concerned[CONCERN_OUTAGE], batch);
     }
-    if (waits && has_note(repair, "group-below-quota", job_group(job))) {
+    if (waits && has_note(repair, QUOTA_NOTES, job_group(job))) {
         index_list_add(&repair->concerned[CONCERN_QUOTA], batch);
     }
 }
@@ -213,8 +213,7 @@ static bool is_in_slice(const struct repair *repair, size_t batch, const char *c
         return strtoul(keys[1], NULL, 10) == batch;
     }
     if (strcmp(keys[0], "group") == 0) {
-        const char *group = job_group(job);
-        return strncmp(group, keys[1], strlen(keys[1])) == 0 && strchr(".", group[strlen(keys[1])]);
+        return job_is_in_group(job, keys[1]);
     }
     const char *realm = scenario->realms.items[scenario->hosts.items[entry->schedd].realm];
     return strcmp(strcmp(keys[0], "owner") == 0 ? entry->owner : realm, keys[1]) == 0;
@@ -230,8 +229,9 @@ void concerns_follow_goal(struct repair *repair)
         {"passed_over passed_over_share second_best starts_in share_in starts_on",
          CONCERN_PLACEMENT},
         {"evictions lost_work", CONCERN_EVICTION},
-        {"usage usage_share share", CONCERN_QUOTA},
-        {"lost_runs lost_work", CONCERN_OUTAGE},
+        {"usage usage_share share mean_wait median_wait longest_wait started completed",
+         CONCERN_QUOTA},
+        {"lost_runs lost_work mean_wait median_wait longest_wait stalled", CONCERN_OUTAGE},
     };
     repair->concerned[CONCERN_EVICTION].count = 0;
     for (size_t i = 0; i < COUNT_OF(BEARINGS); i++) {

@@ -3,6 +3,8 @@
 #include "nodes/node/ad_facts.h"
 #include "proto/base/hash.h"
 
+#include <strings.h>
+
 /* Some of the jobs: all, or those of one batch, owner, group or submit realm. */
 struct slice {
     const char *key; /* Interned: `family name`. */
@@ -44,6 +46,12 @@ const char *job_group(const struct job_result *job)
         return string_intern(*group ? group : submitter);
     }
     return name_intern_bytes(submitter, (size_t)(dot - submitter))->text;
+}
+
+bool job_is_in_group(const struct job_result *job, const char *group)
+{
+    const char *own = job_group(job);
+    return strncasecmp(own, group, strlen(group)) == 0 && strchr(".", own[strlen(group)]);
 }
 
 static struct slice *slice_named(struct tally *tally, const char *family, const char *name)

@@ -75,6 +75,8 @@ struct repair {
     /* The fix is to make room for some jobs in a pool where others already queue to the end, so
      * fewer of those can start. */
     bool shares_full_pool;
+    /* The user's goal is about evictions, so jobs that started only by one may have to wait. */
+    bool spares_victims;
     word_list untouched; /* Sentences about causes that the goal leaves out. */
 
     ARRAY(struct remedy) remedies;

@@ -17,14 +17,18 @@ static void print_heading(const struct repair *repair, FILE *stream)
     if (*causes) {
         print_paragraph("Causes: ", string_format("%s.", causes), stream);
     }
-    if (!*causes && repair->tried_count && repair->diagnosis.notes.count) {
-        print_paragraph("Seen:   ", repair->diagnosis.notes.items[0].summary, stream);
+    ARRAY_EACH (note, repair->diagnosis.notes) {
+        if (repair->tried_count && strstr(OUTAGE_NOTES " " QUOTA_NOTES, note->code)) {
+            print_paragraph("Seen:   ", note->summary, stream);
+        }
     }
     if (repair->aim) {
         const char *starts = repair->shares_full_pool
                                  ? "since the pool is full, at least two thirds as many jobs start"
                                  : "as many jobs start";
-        print_paragraph("Goal:   ", string_format("%s; and %s.", repair->aim, starts), stream);
+        const char *but = repair->spares_victims ? ", less one for each eviction prevented" : "";
+        print_paragraph("Goal:   ", string_format("%s; and %s%s.", repair->aim, starts, but),
+                        stream);
     }
     fputc('\n', stream);
 }

@@ -2,7 +2,9 @@
 
 #include "proto/base/spelling.h"
 #include "proto/classad/evaluate.h"
+#include "proto/classad/parts.h"
 #include "proto/classad/term.h"
+#include "sim/fix/comparison.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -184,6 +186,27 @@ bool goal_is_met(const struct goal *goal, json_t *figures)
         judge(goal, figures, &is_met);
     }
     return is_met;
+}
+
+const char *goal_missed_part(const struct goal *goal, json_t *figures)
+{
+    part_list parts = {0};
+    expression_conjuncts(goal->test, &parts);
+    const char *values = "";
+    ARRAY_EACH (conjunct, parts) {
+        struct goal part = {.test = conjunct->expression};
+        struct error ignored;
+        if (!*values && find_measures(&part, &part.test->root, figures, &ignored) &&
+            !goal_is_met(&part, figures)) {
+            ARRAY_EACH (measure, part.measures) {
+                values = string_format("%s%s%s is %s", values, *values ? ", " : "", measure->label,
+                                       figure_phrase(figure_at(figures, measure->keys)));
+            }
+        }
+        ARRAY_FREE(part.measures);
+    }
+    part_list_free(&parts);
+    return *values ? values : "the goal is false";
 }
 
 void goal_free(struct goal *goal)

@@ -22,6 +22,8 @@ struct goal {
 bool goal_parse(struct goal *goal, const char *text, json_t *figures, struct error *error);
 /* A zeroed goal always is. */
 bool goal_is_met(const struct goal *goal, json_t *figures);
+/* For a goal that is not met: the figures in the first of its parts that fails. Interned. */
+const char *goal_missed_part(const struct goal *goal, json_t *figures);
 void goal_free(struct goal *goal);
 
 /* Appends the names that follow a family in its figures: for "group", the groups. */

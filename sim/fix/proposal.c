@@ -4,6 +4,7 @@
 #include "sim/fix/comparison.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static const double FULL_POOL_STARTS = 2.0 / 3;
 /* So that the jobs displaced only ever decide among fixes that leave the same symptoms. */
@@ -29,13 +30,16 @@ bool proposal_text(const struct repair *repair, const struct proposal *proposal,
 static const char *stopped_jobs(const struct repair *repair, json_t *before, json_t *after)
 {
     double least = FIGURE(before, "started") * (repair->shares_full_pool ? FULL_POOL_STARTS : 1);
-    if (FIGURE(after, "started") < least) {
+    double spared = repair->spares_victims
+                        ? fmax(0, FIGURE(before, "evictions") - FIGURE(after, "evictions"))
+                        : 0;
+    if (FIGURE(after, "started") < least - spared) {
         return string_format("only %g jobs start, not %g", FIGURE(after, "started"),
                              FIGURE(before, "started"));
     }
     for (size_t batch = 0; batch < json_array_size(json_object_get(before, "batch")); batch++) {
         const char *index = string_format("%zu", batch);
-        if (FIGURE(before, "batch", index, "started") > 0 &&
+        if (FIGURE(before, "batch", index, "started") > spared &&
             FIGURE(after, "batch", index, "started") == 0) {
             return string_format("no job of batch %zu starts", batch);
         }
@@ -53,13 +57,7 @@ static const char *shortfall(const struct repair *repair, json_t *figures)
                                  count);
         }
     }
-    const char *values = "";
-    for (size_t i = 0; i < repair->goal.measures.count && i < 3; i++) {
-        const struct measure *measure = &repair->goal.measures.items[i];
-        values = string_format("%s%s%s is %s", values, i ? ", " : "", measure->label,
-                               figure_phrase(figure_at(figures, measure->keys)));
-    }
-    return *values ? values : "the goal is false";
+    return goal_missed_part(&repair->goal, figures);
 }
 
 static void weigh(const struct repair *repair, struct proposal *proposal, size_t seed,

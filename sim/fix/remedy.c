@@ -41,6 +41,19 @@ const struct job_result *first_job(const struct results *results, size_t batch)
     return NULL;
 }
 
+bool has_start_via(const struct repair *repair, Wire__JobPlaced__Via via)
+{
+    const struct results *results = standard_results(repair);
+    for (size_t number = 0; number < results->submitted_count; number++) {
+        ARRAY_EACH (run, results->jobs[number].runs) {
+            if (run->via == via) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 const char *quoted(const char *text)
 {
     struct text out = {0};

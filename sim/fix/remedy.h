@@ -4,16 +4,16 @@
 #include "sim/fix/fix.h"
 
 /* Each adds the remedies that could bear on its concern in this scenario. */
-void offer_corrections(struct repair *repair); /* remedy_wish.c */
-void offer_negotiation(struct repair *repair); /* remedy_negotiation.c */
+void offer_corrections(struct repair *repair);
+void offer_negotiation(struct repair *repair);
 void offer_fresh_claims(struct repair *repair);
-void offer_joining(struct repair *repair);     /* remedy_joining.c */
-void offer_holding_out(struct repair *repair); /* remedy_holding_out.c */
-void offer_waking_last(struct repair *repair); /* remedy_policy.c */
+void offer_joining(struct repair *repair);
+void offer_holding_out(struct repair *repair);
+void offer_waking_last(struct repair *repair);
 void offer_draining(struct repair *repair);
 void offer_sharing(struct repair *repair);
 void offer_resilience(struct repair *repair);
-void offer_protection(struct repair *repair); /* remedy_protection.c */
+void offer_protection(struct repair *repair);
 
 /* Takes the remedy over. One with no lines, or with those of an earlier one, is dropped. */
 void remedy_offer(struct repair *repair, struct remedy *remedy);
@@ -59,5 +59,6 @@ bool index_list_has(const index_list *list, size_t index);
 const struct results *standard_results(const struct repair *repair);
 /* The batch's first job that was queued; NULL if there is none. */
 const struct job_result *first_job(const struct results *results, size_t batch);
+bool has_start_via(const struct repair *repair, Wire__JobPlaced__Via via);
 /* As a ClassAd string. Interned. */
 const char *quoted(const char *text);

@@ -98,25 +98,13 @@ static void offer_depth_first(struct repair *repair)
     remedy_offer(repair, &remedy);
 }
 
-static bool reuses_claims(const struct results *results)
-{
-    for (size_t number = 0; number < results->submitted_count; number++) {
-        ARRAY_EACH (run, results->jobs[number].runs) {
-            if (run->via == WIRE__JOB_PLACED__VIA__REUSED) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 void offer_fresh_claims(struct repair *repair)
 {
     struct remedy remedy = {
         .title = "send every job through the negotiator",
         .price =
             "A slot stands idle between jobs until the next cycle, which short jobs feel most."};
-    if (reuses_claims(standard_results(repair))) {
+    if (has_start_via(repair, WIRE__JOB_PLACED__VIA__REUSED)) {
         EACH_READER (startd, repair, DAEMON_STARTD) {
             remedy_set(&remedy, &startd, "CLAIM_WORKLIFE", "0");
         }

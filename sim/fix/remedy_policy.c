@@ -1,4 +1,4 @@
-/* Remedies for sleeping machines, defrag, group quotas and outages. */
+/* Remedies for sleeping machines, defrag and outages. */
 #include "sim/fix/remedy.h"
 
 #include "nodes/knob/settings.h"
@@ -113,45 +113,6 @@ void offer_draining(struct repair *repair)
     }
     remedy_offer(repair, &rate);
     offer_limits(repair, &big);
-}
-
-void offer_sharing(struct repair *repair)
-{
-    static const char RECLAIMS[] = "(SubmitterGroupResourcesInUse < SubmitterGroupQuota && "
-                                   "RemoteGroupResourcesInUse > RemoteGroupQuota) =?= true";
-    struct remedy reclaim = {.title = "let a group below its quota preempt one above its own",
-                             .price = "Jobs that run on another group's quota can be evicted."};
-    struct remedy surplus = {.title = "let groups use the quota that others leave",
-                             .price = "A group may have to wait for the slots that it lent."};
-    EACH_READER (negotiator, repair, DAEMON_NEGOTIATOR) {
-        if (!*reader_value(&negotiator, "GROUP_NAMES")) {
-            continue;
-        }
-        const char *old = reader_sets(&negotiator, "PREEMPTION_REQUIREMENTS")
-                              ? reader_operand(&negotiator, "PREEMPTION_REQUIREMENTS", "&&")
-                              : NULL;
-        remedy_set(&reclaim, &negotiator, "PREEMPTION_REQUIREMENTS",
-                   old ? string_format("%s || %s", RECLAIMS, old) : RECLAIMS);
-        if (!setting_boolean(negotiator.settings, "NEGOTIATOR_CONSIDER_PREEMPTION")) {
-            remedy_set(&reclaim, &negotiator, "NEGOTIATOR_CONSIDER_PREEMPTION", "true");
-        }
-        if (!setting_boolean(negotiator.settings, "GROUP_ACCEPT_SURPLUS")) {
-            remedy_set(&surplus, &negotiator, "GROUP_ACCEPT_SURPLUS", "true");
-        }
-    }
-    struct remedy leftovers = {.title = "stop schedds from filling machines past a quota",
-                               .price =
-                                   "A partitionable machine gains only one job in each cycle."};
-    EACH_READER (schedd, repair, DAEMON_SCHEDD) {
-        if (reclaim.edits.count &&
-            setting_boolean(schedd.settings, "CLAIM_PARTITIONABLE_LEFTOVERS")) {
-            remedy_set(&leftovers, &schedd, "CLAIM_PARTITIONABLE_LEFTOVERS", "false");
-        }
-    }
-    offer_fresh_claims(repair);
-    remedy_offer(repair, &leftovers);
-    remedy_offer(repair, &surplus);
-    remedy_offer(repair, &reclaim);
 }
 
 static void offer_quick_failover(struct repair *repair)

@@ -1,5 +1,4 @@
-/* Reading figures, and gathering them over seeds. */
-#include "sim/fix/figures.h"
+#include "sim/fix/spread.h"
 
 #include <math.h>
 

@@ -4,6 +4,8 @@
 #include "sim/fix/fix.h"
 
 /* concerns.c */
+#define OUTAGE_NOTES "no-negotiator cut-off stale-ads"
+#define QUOTA_NOTES "group-below-quota"
 void concerns_find(struct repair *repair);
 void concerns_follow_goal(struct repair *repair);
 

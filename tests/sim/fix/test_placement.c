@@ -213,7 +213,7 @@ static void a_fix_is_judged_by_the_original_requirements(void **state)
     struct outcome outcome = FLOCKSIM("fix", scenario_file(TWO_SIZES), "--seeds", "1", "--goal",
                                       "share_in.A == 1 && passed_over == 0");
     assert_status(outcome, 1);
-    assert_contains(outcome.output, "Insist on A (share_in.A is 1, passed_over is 8)");
+    assert_contains(outcome.output, "Insist on A (passed_over is 8)");
 }
 
 static void nothing_wrong_needs_no_fix(void **state)

@@ -96,6 +96,15 @@ static void an_owner_or_a_subgroup_can_be_named(void **state)
     assert_int_equal(evictions_of_x(RUN("fixed.yaml", "--seed", "77")), 0);
 }
 
+static void jobs_that_started_only_by_evicting_may_wait(void **state)
+{
+    (void)state;
+    json_t *best = best_fix(FIX("protect-group", "--until", "30m", "--goal", GROUP_GOAL));
+    assert_int_equal(evictions_of_x(RUN("fixed.yaml")), 0);
+    assert_contains(joined(member(best, "costs")), "fewer jobs have started by the end");
+    assert_status(FLOCKSIM("fix", "protect-group", "--until", "30m", "--seeds", "1"), 1);
+}
+
 /* Every other route is closed, so that only the one that the rank belongs to is left. */
 static json_t *run_with_only(const char *route_off, const char *setting)
 {
@@ -151,6 +160,25 @@ static void a_group_below_its_quota_gets_it_sooner(void **state)
     assert_between(number_at(RUN("fixed.yaml"), "jobs.83.runs.0.start"), 120, 900);
 }
 
+static void lent_quota_is_kept_free_or_taken_back(void **state)
+{
+    (void)state;
+    json_t *answer = FIX("group-quotas");
+    assert_string_equal(lines_of(best_fix(answer)), "GROUP_ACCEPT_SURPLUS_biology = false\n");
+    assert_contains(joined(member(answer, "fixes.1.costs")), "the work lost");
+    json_t *physics = runs_where(RUN("fixed.yaml", "--seed", "77"), 2, NULL, NULL);
+    assert_between(number_at(physics, "59.start"), 1800, 1900);
+}
+
+static void stale_ads_are_forgotten_sooner(void **state)
+{
+    (void)state;
+    json_t *best = best_fix(FIX("had-split-brain"));
+    assert_contains(lines_of(best), "CLASSAD_LIFETIME = 150\nUPDATE_INTERVAL = 60\n");
+    assert_true(number_at(best, "after.batch.2.mean_wait") <
+                number_at(best, "before.batch.2.mean_wait") / 4);
+}
+
 static void an_outage_is_shortened_as_far_as_settings_can(void **state)
 {
     (void)state;
@@ -185,8 +213,11 @@ int main(void)
         cmocka_unit_test(a_big_job_that_defrag_evicts_is_spared),
         cmocka_unit_test(a_named_group_is_evicted_by_no_route),
         cmocka_unit_test(an_owner_or_a_subgroup_can_be_named),
+        cmocka_unit_test(jobs_that_started_only_by_evicting_may_wait),
         cmocka_unit_test(a_rank_alone_does_not_protect_the_group),
         cmocka_unit_test(a_group_below_its_quota_gets_it_sooner),
+        cmocka_unit_test(lent_quota_is_kept_free_or_taken_back),
+        cmocka_unit_test(stale_ads_are_forgotten_sooner),
         cmocka_unit_test(an_outage_is_shortened_as_far_as_settings_can),
         cmocka_unit_test(a_longer_lease_saves_the_jobs_across_a_cut),
     };
