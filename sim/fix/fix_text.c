@@ -192,6 +192,12 @@ void print_repair(const struct repair *repair, FILE *stream)
     }
     print_failures(repair, stream);
     print_paragraph("", verdict(repair), stream);
+    double unstarted =
+        FIGURE(repair->before.mean, "submitted") - FIGURE(repair->before.mean, "started");
+    if (!repair->aim && repair->is_already_met && unstarted > 0) {
+        fprintf(stream, "Jobs that had not started by the end: %s. `flocksim why` says why.\n",
+                mean_phrase(unstarted));
+    }
     word_list remains = {0};
     remains_list(repair, repair->best, &remains);
     print_points("What remains:", &remains, stream);

@@ -183,12 +183,28 @@ static const char *written_command(const struct submission *submission,
     return job->clause_count && !first->added ? first->setting : NULL;
 }
 
-void remedy_require(struct remedy *remedy, const struct scenario *scenario, size_t batch,
+/* Whether an earlier remedy that can be combined with this one gives the batch requirements. */
+static bool may_follow_requirements(const struct repair *repair, const struct remedy *remedy,
+                                    size_t batch)
+{
+    ARRAY_EACH (earlier, repair->remedies) {
+        bool is_rival = remedy->rivalry && strcmp(earlier->rivalry, remedy->rivalry) == 0;
+        ARRAY_EACH (edit, earlier->edits) {
+            if (!is_rival && edit->kind == EDIT_SUBMIT && index_list_has(&edit->targets, batch) &&
+                strstr(edit->line, "requirements =") == edit->line) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void remedy_require(struct remedy *remedy, const struct repair *repair, size_t batch,
                     const char *condition)
 {
     const char *command = NULL;
     bool some_lack_it = false;
-    ARRAY_EACH (submission, scenario->submissions) {
+    ARRAY_EACH (submission, repair->scenario->submissions) {
         for (size_t i = 0; submission->batch == batch && i < submission->submitted.jobs.count;
              i++) {
             const char *own =
@@ -199,6 +215,8 @@ void remedy_require(struct remedy *remedy, const struct scenario *scenario, size
     }
     if (command) {
         command = strcasecmp(command, "requirements") == 0 ? "requirements" : "MY.Requirements";
+    } else if (may_follow_requirements(repair, remedy, batch)) {
+        command = "requirements";
     }
     remedy_add(remedy, EDIT_SUBMIT, batch,
                command ? string_format("%s = ($(%s%s)) && (%s)", command, command,

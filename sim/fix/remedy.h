@@ -49,7 +49,7 @@ void remedy_set(struct remedy *remedy, const struct reader *reader, const char *
 void remedy_extend(struct remedy *remedy, const struct reader *reader, const char *knob,
                    const char *sign, const char *operand);
 /* Adds a condition to the requirements that the batch has. */
-void remedy_require(struct remedy *remedy, const struct scenario *scenario, size_t batch,
+void remedy_require(struct remedy *remedy, const struct repair *repair, size_t batch,
                     const char *condition);
 
 /* Keeps the list in rising order, with no repeats. */

@@ -109,7 +109,7 @@ static void offer_ladder(struct repair *repair, const index_list *batches, enum 
         struct tiers tiers = tiers_of(repair, *batch);
         const char *condition = ladder_condition(&tiers, ladder, load, seconds);
         if (condition) {
-            remedy_require(&remedy, repair->scenario, *batch, condition);
+            remedy_require(&remedy, repair, *batch, condition);
         }
         tiers_free(&tiers);
     }
@@ -125,7 +125,7 @@ static void offer_realm(struct repair *repair, const char *realm, bool is_wanted
                             .rivalry = RIVALRY,
                             .price = PRICE};
     ARRAY_EACH (batch, repair->concerned[CONCERN_PLACEMENT]) {
-        remedy_require(&remedy, repair->scenario, *batch,
+        remedy_require(&remedy, repair, *batch,
                        seconds ? string_format("%s || time() - QDate > %" PRId64, test, seconds)
                                : test);
     }

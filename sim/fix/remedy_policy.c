@@ -21,7 +21,7 @@ void offer_waking_last(struct repair *repair)
                            .price =
                                "These jobs never wake a machine, even when all others are busy."};
     ARRAY_EACH (batch, repair->concerned[CONCERN_OFFLINE]) {
-        remedy_require(&users, repair->scenario, *batch, "TARGET.Offline =!= True");
+        remedy_require(&users, repair, *batch, "TARGET.Offline =!= True");
     }
     remedy_offer(repair, &users);
 }

@@ -107,7 +107,7 @@ static void widen_platform(const struct repair *repair, size_t batch, struct rem
         }
     }
     if (condition) {
-        remedy_require(remedy, repair->scenario, batch, condition);
+        remedy_require(remedy, repair, batch, condition);
     }
 }
 

@@ -174,6 +174,16 @@ static void platforms_and_file_systems_widen_only_when_told(void **state)
     }
 }
 
+static void holding_out_keeps_the_platforms_that_were_added(void **state)
+{
+    (void)state;
+    const char *text = replaced(TWO_SIZES, "mips: 30000}", "mips: 30000, opsys: WINDOWS}");
+    json_t *best = best_fix(FIX(scenario_file(text), "--portable", "--who", "user"));
+    assert_contains(lines_of(best),
+                    "\"WINDOWS\"\nrequirements = ($(requirements:true)) && (TARGET.Mips");
+    assert_int_equal(count_runs(run_fixed(), 0, "realm", "B"), 8);
+}
+
 static void a_rank_on_the_system_does_not_widen_it(void **state)
 {
     (void)state;
@@ -244,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_rank_of_several_attributes_is_tested_as_a_whole),
         cmocka_unit_test(a_padded_string_is_trimmed_where_it_stands),
         cmocka_unit_test(platforms_and_file_systems_widen_only_when_told),
+        cmocka_unit_test(holding_out_keeps_the_platforms_that_were_added),
         cmocka_unit_test(a_rank_on_the_system_does_not_widen_it),
         cmocka_unit_test(busy_machines_can_only_be_waited_for),
         cmocka_unit_test(a_fix_is_judged_by_the_original_requirements),
