@@ -115,7 +115,7 @@ static const struct {
           {"condor_config_val -negotiator -v PREEMPTION_REQUIREMENTS", "prints the rule"}}},
     [CAUSE_EVICTED_BY_MACHINE_RANK] =
         {"evicted-by-machine-rank",
-         "Machines dropped running jobs for ones that their own RANK prefers, which neither user "
+         "Machines dropped running jobs for ones that they rank higher, which neither user "
          "priorities nor PREEMPTION_REQUIREMENTS can prevent.",
          {{PREEMPTIONS_IN_LOG, "shows a higher startd rank for the newcomer"},
           {"condor_status -af:r Name Rank CurrentRank", "shows what each machine prefers"}}},

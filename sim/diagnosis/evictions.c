@@ -71,11 +71,19 @@ void eviction_add_settings(const struct inquiry *inquiry, const struct run *run,
                                        run->end_us));
 }
 
+/* With RANK unset, a claim's CurrentRank is its job's own Rank, and every newcomer ranks 0. */
+static bool fell_to_its_own_rank(const struct scenario *scenario, const struct run *run)
+{
+    return run->eviction.rule == WIRE__RULE__MACHINE_RANK &&
+           !knob_behind(scenario, run->host, DAEMON_STARTD, "RANK", run->end_us).value[0];
+}
+
 struct toll {
     size_t last_job; /* Plus 1. */
     size_t evictions;
     double lost_core_seconds;
     word_list submitters;
+    bool by_own_rank;
 };
 
 static void count_eviction(struct diagnosis *diagnosis, struct toll *toll, size_t job,
@@ -87,6 +95,7 @@ static void count_eviction(struct diagnosis *diagnosis, struct toll *toll, size_
     cause->jobs += toll->last_job != job + 1;
     toll->last_job = job + 1;
     toll->lost_core_seconds += run->lost_core_seconds;
+    toll->by_own_rank = toll->by_own_rank || fell_to_its_own_rank(diagnosis->trial.scenario, run);
     if (!word_list_contains(&toll->submitters, submitter_of_job(result->ad))) {
         ARRAY_PUSH(toll->submitters, submitter_of_job(result->ad));
     }
@@ -121,6 +130,12 @@ void find_evictions(struct diagnosis *diagnosis)
             ARRAY_PUSH(cause->evidence,
                        string_format("%s Enough MaxJobRetirementTime lets a job finish first.",
                                      RULES[rule].protection));
+            if (toll->by_own_rank) {
+                ARRAY_PUSH(cause->evidence,
+                           "Where RANK is not set, a running job's own Rank stands in for it, so "
+                           "any newcomer outranks a job whose Rank is negative. Set RANK = 0 on "
+                           "those machines, or keep the job's Rank from going below 0.");
+            }
         }
         ARRAY_FREE(toll->submitters);
     }

@@ -3,6 +3,7 @@
 #include "nodes/knob/settings.h"
 
 #include <float.h>
+#include <string.h>
 
 static void observe(void *context, const struct observation *observation)
 {
@@ -90,7 +91,9 @@ const char *top_slot_name(const struct scenario *scenario, size_t host, uint32_t
 
 static const char *finish(struct text *text)
 {
-    const char *interned = string_intern(text_string(text));
+    /* HTCondor prints a blank before a leading minus sign. */
+    const char *string = text_string(text);
+    const char *interned = string_intern(string + strspn(string, " "));
     text_free(text);
     return interned;
 }

@@ -340,6 +340,19 @@ static void explains_every_route_to_an_eviction(void **state)
     assert_string_equal(text_at(diagnosis, "causes.0.settings.0.value"), "Owner == \"bo\"");
 }
 
+static void tells_when_a_negative_job_rank_invites_eviction(void **state)
+{
+    (void)state;
+    json_t *diagnosis =
+        WHY("rank-memory", "--set-job", "rank=-mips", "--set-job", "request_cpus=8");
+    assert_string_equal(leading_cause(diagnosis), "evicted-by-machine-rank");
+    assert_contains(text_at(diagnosis, "causes.0.evidence.2"), "Set RANK = 0");
+    assert_contains(text_at(entry(diagnosis, "notes", "flat-rank"), "summary"), "`-mips`");
+    diagnosis = WHY("rank-memory", "--set-job", "rank=-mips", "--set-job", "request_cpus=8",
+                    "--set", "RANK=0");
+    assert_null(entry(diagnosis, "causes", "evicted-by-machine-rank"));
+}
+
 static void explains_outages(void **state)
 {
     (void)state;
@@ -393,6 +406,7 @@ int main(void)
         cmocka_unit_test(explains_sleeping_machines),
         cmocka_unit_test(explains_polls_that_drain_nothing),
         cmocka_unit_test(explains_every_route_to_an_eviction),
+        cmocka_unit_test(tells_when_a_negative_job_rank_invites_eviction),
         cmocka_unit_test(explains_outages),
         cmocka_unit_test(explains_a_group_below_its_quota),
     };
