@@ -183,7 +183,7 @@ static const struct mistake DOUBTS[] = {
     {POOL "until: 1m\njobs: [^{at: 2m, runtime: 1m, submit: queue}]\n", "ends at 1m", "`until`"},
     {POOL "until: 1m\nevents: [^{at: 2m, crash: cm}]\n", "before this crash", "`until`"},
     {POOL "events: [{at: 1m, crash: submit}]\njobs: [^{at: 2m, runtime: 1m, submit: queue}]\n",
-     "is down", "Start the host"},
+     "is down", "waits until the host is started again"},
 };
 
 /* Returns the scenario without its mark. */
