@@ -50,12 +50,12 @@ const struct item *item_with_value(struct arena *arena, const struct item *colle
 const struct item *item_with_key(struct arena *arena, const struct item *mapping, const char *key,
                                  const struct item *value)
 {
-    if (mapping->kind == ITEM_NOTHING) {
-        mapping = item_in_brackets(arena, ITEM_MAPPING);
-    }
     const struct field *old = field_find(mapping, key);
     if (old) {
         return item_with_value(arena, mapping, (size_t)(old - mapping->fields.items), value);
+    }
+    if (mapping->kind == ITEM_NOTHING) {
+        mapping = item_in_brackets(arena, ITEM_MAPPING);
     }
     struct field added = {.key = key, .value = value};
     return item_with_fields(arena, mapping, mapping->fields.count, &added, 1);

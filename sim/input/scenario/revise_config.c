@@ -14,11 +14,17 @@ struct placer {
     bool *chosen; /* By host: whether the edit is for it. */
 };
 
+/* The scenario has loaded, so it has `hosts`. For `realms`, look first. */
 static const struct item *section(const struct placer *placer, const char *key)
 {
-    static const struct item NOTHING = {.text = ""};
-    const struct field *field = field_find(placer->reviser->root, key);
-    return field ? field->value : &NOTHING;
+    return field_find(placer->reviser->root, key)->value;
+}
+
+/* How many realms have an entry that can take a `config`. */
+static size_t realm_entry_count(const struct placer *placer)
+{
+    const struct field *realms = field_find(placer->reviser->root, "realms");
+    return realms && realms->value->kind == ITEM_MAPPING ? realms->value->fields.count : 0;
 }
 
 static void choose(struct placer *placer, const struct edit *edit)
@@ -157,8 +163,9 @@ static bool suits_top_level(const struct placer *placer)
 {
     const char *const later[] = {"realms", "hosts"};
     for (size_t i = 0; i < COUNT_OF(later); i++) {
-        ARRAY_EACH (entry, section(placer, later[i])->fields) {
-            if (may_undo(placer, entry->value)) {
+        const struct field *entries = field_find(placer->reviser->root, later[i]);
+        for (size_t entry = 0; entries && entry < entries->value->fields.count; entry++) {
+            if (may_undo(placer, entries->value->fields.items[entry].value)) {
                 return false;
             }
         }
@@ -183,8 +190,7 @@ static void place_edit(struct placer *placer)
         return;
     }
     bool *done = arena_allocate(placer->reviser->arena, scenario->realms.count, sizeof *done);
-    const struct item *realms = section(placer, "realms");
-    for (size_t realm = 0; realms->kind == ITEM_MAPPING && realm < realms->fields.count; realm++) {
+    for (size_t realm = 0; realm < realm_entry_count(placer); realm++) {
         done[realm] = suits_realm(placer, realm);
         if (done[realm]) {
             add_to_entry(placer, "realms", realm);

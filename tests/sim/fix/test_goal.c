@@ -15,8 +15,8 @@ static void a_goal_that_holds_needs_no_fix(void **state)
         "Share_In.a == 1 && starts_in[\"B\"] == 0 && starts_on[\"near.example\"] == 2",
         "owner[\"o'neil\"].share == 0.5 && batch[1].starts / starts == 0.5",
         "group.a.starts == 1 && group[\"a.b\"].starts_in.A == 1 && from.A.submitted == 2",
-        "usage >= 600 && usage < 610 && owner.bo.usage_share == 0.5 && max({longest_wait, "
-        "median_wait}) < 60",
+        "usage >= 600 && usage < 610 && owner.bo.usage_share == 0.5",
+        "max({longest_wait, median_wait}) < 60",
         "evictions + lost_runs + lost_work + drains + drain_idle + stalled + second_best == 0",
     };
     for (size_t i = 0; i < COUNT_OF(goals); i++) {

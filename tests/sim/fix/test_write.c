@@ -78,8 +78,8 @@ static void comments_and_layout_are_kept(void **state)
     const char *saved = save_with_flags(scenario_file(BLOCKS), "saved.yaml");
     const char *const kept[] = {
         "# Top comment.\nuntil: 25m   # Long enough.\n",
-        "config: | # For all.\n    CONDOR_HOST = cm.example\n    NEGOTIATOR_INTERVAL = "
-        "45\n\nrealms:",
+        ("config: | # For all.\n    CONDOR_HOST = cm.example\n"
+         "    NEGOTIATOR_INTERVAL = 45\n\nrealms:"),
         "  B: {}  # Far away.\n",
         "# The workers.\n- name: \"exec1.example\"\n",
         "- name: \"exec{3..4}.example\"\n",
