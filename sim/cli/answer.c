@@ -1,7 +1,7 @@
 /* Results go to standard output; errors and warnings go to standard error. */
 #include "sim/cli/command.h"
 
-#include <stdio.h>
+#include "sim/report/colour.h"
 
 static void print_problem(const struct error *problem, const char *severity)
 {
@@ -13,14 +13,14 @@ static void print_problem(const struct error *problem, const char *severity)
 
 enum exit_status report_error(const struct error *error)
 {
-    print_problem(error, "error");
+    print_problem(error, coloured(stderr, COLOUR_BAD, "error"));
     return error->internal ? EXIT_INTERNAL_FAILURE : EXIT_BAD_INPUT;
 }
 
 void report_warnings(const struct warnings *warnings)
 {
     ARRAY_EACH (warning, warnings->list) {
-        print_problem(warning, "warning");
+        print_problem(warning, coloured(stderr, COLOUR_DOUBTFUL, "warning"));
     }
 }
 
