@@ -16,3 +16,8 @@ foreach(source ${test_sources})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
+
+file(GLOB parts CONFIGURE_DEPENDS fuzz/fuzz.cmake benchmarks/benchmarks.cmake)
+foreach(part ${parts})
+    include(${part})
+endforeach()

@@ -5,10 +5,13 @@
 #include <errno.h>
 #include <stdio.h>
 
-static const struct command *const COMMANDS[] = {
-    &run_command,  &why_command,  &fix_command,  &compare_command,    &check_command,
-    &list_command, &show_command, &eval_command, &config_val_command, &jobs_command,
+const struct command *const COMMANDS[] = {
+    &run_command,        &why_command,    &fix_command,    &compare_command, &sweep_command,
+    &check_command,      &import_command, &status_command, &q_command,       &userprio_command,
+    &shell_command,      &lesson_command, &list_command,   &show_command,    &eval_command,
+    &config_val_command, &jobs_command,
 };
+const size_t COMMAND_COUNT = COUNT_OF(COMMANDS);
 
 static void print_overview(FILE *stream)
 {
@@ -16,6 +19,9 @@ static void print_overview(FILE *stream)
           "\nUsage: flocksim COMMAND [FLAGS] ...\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!COMMANDS[i]) {
+            continue;
+        }
         fprintf(stream, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     fputs("\nStart with:\n  flocksim run two-countries\n"
@@ -27,6 +33,9 @@ static enum exit_status invoke(int count, char **words)
 {
     struct suggestion suggestion = {.typed = words[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!COMMANDS[i]) {
+            continue;
+        }
         if (strcmp(words[0], COMMANDS[i]->name) == 0) {
             return command_invoke(COMMANDS[i], count, words);
         }

@@ -2,18 +2,28 @@
 #include "sim/cli/commands.h"
 
 #include "sim/cli/playing.h"
+#include "sim/cli/run_output.h"
 #include "sim/engine/engine.h"
 #include "sim/input/file/output_file.h"
 #include "sim/processes/process_driver.h"
 #include "sim/report/run_data.h"
 #include "sim/report/summary.h"
-#include "sim/report/trace.h"
+
+static const struct run_output *const OUTPUTS[] = {&csv_output, &trace_output, &user_log_output,
+                                                   &html_output};
+
+struct asked_output {
+    const struct run_output *kind;
+    const char *path;
+    struct output_file *file;
+    struct observer observer;
+};
 
 struct invocation {
     const struct arguments *arguments;
     struct scenario *scenario;
-    struct output_file *trace;
-    struct output_file *csv;
+    ARRAY(struct asked_output) outputs;
+    const char *flag_on_standard_output; /* NULL if the summary goes there. */
     struct results *results;
 };
 
@@ -35,78 +45,113 @@ static struct driver *chosen_driver(const struct invocation *invocation, struct 
                       : process_driver_create(invocation->scenario, (size_t)count, error);
 }
 
-static bool open_if_asked(const struct arguments *arguments, const char *flag,
-                          struct output_file **file, struct error *error)
+static bool claim_destination(struct invocation *invocation, const char *flag, const char *path,
+                              struct error *error)
 {
-    const char *path = flag_value(arguments, flag);
-    *file = path ? output_file_open(path, error) : NULL;
-    return *file || !path;
+    if (strcmp(path, "-") == 0) {
+        const char *other = invocation->flag_on_standard_output;
+        invocation->flag_on_standard_output = flag;
+        return !other || FAIL(error, NOWHERE, "only one of --%s and --%s can go to standard output",
+                              other, flag);
+    }
+    ARRAY_EACH (other, invocation->outputs) {
+        if (strcmp(other->path, path) == 0) {
+            return FAIL(error, NOWHERE, "--%s and --%s name the same file", other->kind->flag,
+                        flag);
+        }
+    }
+    return true;
+}
+
+static bool open_outputs(struct invocation *invocation, struct error *error)
+{
+    if (flag_given(invocation->arguments, "json")) {
+        invocation->flag_on_standard_output = "json";
+    }
+    for (size_t i = 0; i < COUNT_OF(OUTPUTS); i++) {
+        const char *path = OUTPUTS[i] ? flag_value(invocation->arguments, OUTPUTS[i]->flag) : NULL;
+        if (!path) {
+            continue;
+        }
+        if (!claim_destination(invocation, OUTPUTS[i]->flag, path, error)) {
+            return false;
+        }
+        ARRAY_PUSH(invocation->outputs, (struct asked_output){.kind = OUTPUTS[i], .path = path});
+    }
+    ARRAY_EACH (output, invocation->outputs) {
+        output->file = output_file_open(output->path, error);
+        if (!output->file) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool play(struct invocation *invocation, struct error *error)
 {
+    struct scenario *scenario = invocation->scenario;
     struct driver *driver = chosen_driver(invocation, error);
     if (!driver) {
         return false;
     }
-    invocation->results = results_create(invocation->scenario);
-    struct trace trace = {invocation->scenario,
-                          invocation->trace ? output_file_stream(invocation->trace) : NULL};
-    struct observer observers[] = {results_observer(invocation->results), trace_observer(&trace)};
-    struct play play = {.scenario = invocation->scenario,
+    invocation->results = results_create(scenario);
+    struct observer observers[1 + COUNT_OF(OUTPUTS)] = {results_observer(invocation->results)};
+    struct play play = {.scenario = scenario,
                         .driver = driver,
                         .observers = observers,
-                        .observer_count = invocation->trace ? 2 : 1,
-                        .warnings = &invocation->scenario->warnings};
+                        .observer_count = 1,
+                        .warnings = &scenario->warnings};
+    ARRAY_EACH (output, invocation->outputs) {
+        if (output->kind->begin) {
+            output->observer = output->kind->begin(scenario, output_file_stream(output->file));
+            observers[play.observer_count++] = output->observer;
+        }
+        play.explains = play.explains || output->kind->explains;
+    }
     bool played = engine_play(&play, error);
     driver->destroy(driver);
     results_finish(invocation->results, play.end_us);
     return played;
 }
 
-static bool commit(struct output_file **file, struct error *error)
+static bool write_output(struct asked_output *output, const struct results *results,
+                         struct error *error)
 {
-    bool committed = output_file_commit(*file, error);
-    *file = NULL;
-    return committed;
-}
-
-static bool goes_to_standard_output(const struct arguments *arguments, const char *flag)
-{
-    const char *path = flag_value(arguments, flag);
-    return path && strcmp(path, "-") == 0;
-}
-
-static bool check_destinations(const struct arguments *arguments, struct error *error)
-{
-    const char *trace = flag_value(arguments, "trace");
-    const char *csv = flag_value(arguments, "csv");
-    if (flag_given(arguments, "json") + goes_to_standard_output(arguments, "trace") +
-            goes_to_standard_output(arguments, "csv") >
-        1) {
-        return FAIL(error, NOWHERE,
-                    "only one of --json, --csv and --trace can go to standard output");
+    if (output->kind->write && !output->kind->write(output->observer.context, results,
+                                                    output_file_stream(output->file), error)) {
+        return false;
     }
-    return !trace || !csv || strcmp(trace, csv) != 0 ||
-           FAIL(error, NOWHERE, "--csv and --trace name the same file");
+    bool committed = output_file_commit(output->file, error);
+    output->file = NULL;
+    return committed;
 }
 
 static bool write_results(struct invocation *invocation, struct error *error)
 {
-    const struct arguments *arguments = invocation->arguments;
-    if (invocation->csv) {
-        run_write_csv(invocation->results, output_file_stream(invocation->csv));
+    ARRAY_EACH (output, invocation->outputs) {
+        if (!write_output(output, invocation->results, error)) {
+            return false;
+        }
     }
-    if (!commit(&invocation->trace, error) || !commit(&invocation->csv, error)) {
-        return false;
-    }
-    if (flag_given(arguments, "json")) {
+    if (flag_given(invocation->arguments, "json")) {
         run_write_json(invocation->results, stdout);
-    } else if (!goes_to_standard_output(arguments, "trace") &&
-               !goes_to_standard_output(arguments, "csv")) {
+    } else if (!invocation->flag_on_standard_output) {
         print_summary(invocation->results, stdout);
     }
     return true;
+}
+
+static void invocation_free(struct invocation *invocation)
+{
+    ARRAY_EACH (output, invocation->outputs) {
+        if (output->observer.observe) {
+            output->kind->destroy(output->observer.context);
+        }
+        output_file_discard(output->file);
+    }
+    ARRAY_FREE(invocation->outputs);
+    results_destroy(invocation->results);
+    scenario_destroy(invocation->scenario);
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -117,17 +162,10 @@ static enum exit_status run(const struct arguments *arguments)
     if (!invocation.scenario) {
         return report_error(&error);
     }
-    bool done = check_destinations(arguments, &error) &&
-                open_if_asked(arguments, "trace", &invocation.trace, &error) &&
-                open_if_asked(arguments, "csv", &invocation.csv, &error) &&
-                play(&invocation, &error);
+    bool done = open_outputs(&invocation, &error) && play(&invocation, &error);
     report_warnings(&invocation.scenario->warnings);
     done = done && write_results(&invocation, &error);
-
-    output_file_discard(invocation.trace);
-    output_file_discard(invocation.csv);
-    results_destroy(invocation.results);
-    scenario_destroy(invocation.scenario);
+    invocation_free(&invocation);
     return done ? EXIT_DONE : report_error(&error);
 }
 
@@ -147,6 +185,8 @@ const struct command run_command = {
             {"processes", "N", "Share the hosts among N processes", 0},
             {"csv", "FILE", "Write a row for each run of each job", 0},
             {"trace", "FILE", "Write every message and decision, as JSON Lines", 0},
+            {"user-log", "FILE", "Write HTCondor's job event log", 0},
+            {"html", "FILE", "Write an interactive report, as one page", 0},
             {0},
         },
     .run = run,
