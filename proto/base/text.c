@@ -3,7 +3,6 @@
 #include "proto/base/memory.h"
 
 #include <assert.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -55,19 +54,61 @@ void text_format(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
+size_t text_character_at(const char *string, unsigned *code)
+{
+    static const unsigned LEAST_CODES[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+    *code = bytes[0];
+    if (*code < 0x80) {
+        return 1;
+    }
+    if (*code < 0xc0 || *code >= 0xf8) {
+        return 0;
+    }
+    size_t length = 2 + (*code >= 0xe0) + (*code >= 0xf0);
+    *code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code >= LEAST_CODES[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+bool character_is_unprintable(unsigned code)
+{
+    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return code < ' ' || (code >= 0x7f && code <= 0x9f) || reorders;
+}
+
+static void append_printable(struct text *text, const char *string, const char *kept)
+{
+    const char *unwritten = string;
+    while (*string) {
+        unsigned code = 0;
+        size_t length = text_character_at(string, &code);
+        if (length && (!character_is_unprintable(code) || strchr(kept, *string))) {
+            string += length;
+            continue;
+        }
+        text_append_bytes(text, unwritten, (size_t)(string - unwritten));
+        code = length ? code : (unsigned char)*string;
+        text_format(text, code > 0xff ? "\\u%04x" : "\\x%02x", code);
+        unwritten = string += length ? length : 1;
+    }
+    text_append_bytes(text, unwritten, (size_t)(string - unwritten));
+}
+
 void text_append_printable(struct text *text, const char *string)
 {
-    for (const unsigned char *byte = (const unsigned char *)string; *byte; byte++) {
-        bool is_wide_control = byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] <= 0x9f;
-        if (is_wide_control) {
-            byte++;
-        }
-        if (is_wide_control || *byte < ' ' || *byte == 0x7f) {
-            text_format(text, "\\x%02x", *byte);
-        } else {
-            text_append_character(text, (char)*byte);
-        }
-    }
+    append_printable(text, string, "");
+}
+
+void text_append_printable_lines(struct text *text, const char *string)
+{
+    append_printable(text, string, "\n\t");
 }
 
 const char *text_string(const struct text *text)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define PRINTF_LIKE(format_position, first_argument)                                               \
@@ -19,8 +20,17 @@ void text_append_character(struct text *text, char character);
 PRINTF_LIKE(2, 3) void text_format(struct text *text, const char *format, ...);
 PRINTF_LIKE(2, 0) void text_format_list(struct text *text, const char *format, va_list arguments);
 
-/* Appends users' text with each control character spelt out, so none can drive a terminal. */
+/* Appends users' text so that none of it can drive a terminal: control characters (C0, DEL and C1),
+ * those that reorder a line, and bytes that are not UTF-8 are spelt out. */
 void text_append_printable(struct text *text, const char *string);
+/* Likewise for text of several lines, whose line ends and tabs stay. */
+void text_append_printable_lines(struct text *text, const char *string);
+
+/* The length of the UTF-8 character that `string` starts with, which goes to `code`; 0 if it starts
+ * with none. */
+size_t text_character_at(const char *string, unsigned *code);
+/* Whether a terminal would act on the character instead of showing it. */
+bool character_is_unprintable(unsigned code);
 
 /* Valid until the text next changes. */
 __attribute__((returns_nonnull)) const char *text_string(const struct text *text);

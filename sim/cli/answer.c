@@ -26,7 +26,7 @@ void report_warnings(const struct warnings *warnings)
 
 void print_json(json_t *document)
 {
-    json_dumpf(document, stdout, JSON_INDENT(2));
+    json_write(document, stdout, JSON_INDENT(2));
     putchar('\n');
     json_decref(document);
 }

@@ -49,16 +49,7 @@ static void print_as_json(const struct answer *answer)
 /* A pipe gets the bytes as they are; a terminal gets no control characters but line ends. */
 static void append_value(struct text *out, const char *value)
 {
-    if (!isatty(STDOUT_FILENO)) {
-        text_append(out, value);
-        return;
-    }
-    for (; *value; value += *value == '\n') {
-        size_t length = strcspn(value, "\n");
-        text_append_printable(out, name_intern_bytes(value, length)->text);
-        value += length;
-        text_append(out, *value ? "\n" : "");
-    }
+    (isatty(STDOUT_FILENO) ? text_append_printable_lines : text_append)(out, value);
 }
 
 static void append_origin(struct text *out, struct origin origin)

@@ -50,9 +50,8 @@ static void print_jobs_json(const struct submission *submission)
     putchar('[');
     ARRAY_EACH (job, submission->jobs) {
         json_t *object = ad_json(job->ad);
-        char *text = json_dumps(object, JSON_INDENT(2));
-        printf("%s%s", job == submission->jobs.items ? "" : ", ", text);
-        free(text);
+        fputs(job == submission->jobs.items ? "" : ", ", stdout);
+        json_write(object, stdout, JSON_INDENT(2));
         json_decref(object);
     }
     puts("]");

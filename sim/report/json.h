@@ -14,5 +14,7 @@ json_t *json_text(const char *text);
 json_t *json_time(vtime_us time_us);
 /* Null if JSON has no way to write the number. */
 json_t *json_number(double number);
+/* As json_dumpf, but also escapes the characters that JSON allows and a terminal acts on. */
+void json_write(const json_t *value, FILE *stream, size_t flags);
 /* Writes the value with no line break, and releases it. */
 void json_write_compact(json_t *value, FILE *stream);

@@ -1,25 +1,14 @@
+#include "sim/report/csv.h"
 #include "sim/report/run_data.h"
 
 static const char HEADER[] =
     "batch,id,schedd,owner,submit_realm,submitted,host,realm,pool,slot,start,"
     "end,outcome,via,passed_over\n";
 
-/* Users' text must stay text: a spreadsheet would take a leading =, +, - or @ for a formula. */
 static void write_text(const char *text, FILE *stream)
 {
-    struct text printable = {0};
-    text_append(&printable, text[0] && strchr("=+-@", text[0]) ? "'" : "");
-    text_append_printable(&printable, text);
-    bool quoted = strpbrk(text, ",;\" ") != NULL;
-    fputs(quoted ? ",\"" : ",", stream);
-    for (const char *byte = text_string(&printable); *byte; byte++) {
-        if (*byte == '"') {
-            fputc('"', stream);
-        }
-        fputc(*byte, stream);
-    }
-    fputs(quoted ? "\"" : "", stream);
-    text_free(&printable);
+    fputc(',', stream);
+    csv_write_text(text, stream);
 }
 
 static void write_time(vtime_us time_us, FILE *stream)

@@ -8,7 +8,7 @@
 
 enum {
     DEEPEST_NESTING = 20, /* As in HTCondor. */
-    MOST_NESTED_SOURCES = 10000,
+    MOST_NESTED_SOURCES = WORK_LIMIT(10000, 100),
 };
 
 static bool expand(struct reading *reading, struct span text, const char **expanded)

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 enum {
-    LONGEST_VALUE_MIB = 4,
+    LONGEST_VALUE_KIB = WORK_LIMIT(4096, 32),
     DEEPEST_MACROS = 1000,
     DEEPEST_FUNCTIONS = 100,
     EFFORT_PER_REPLACEMENT = 1000,
@@ -141,9 +141,9 @@ bool expansion_run(struct expansion *expansion, const struct pass *pass, const c
         struct text *next = &buffers[turn % 2];
         fine = rewrite(expansion, pass, text, &reference, first_open, next);
         text = text_string(next);
-        if (fine && next->length > (size_t)LONGEST_VALUE_MIB << 20) {
+        if (fine && next->length > (size_t)LONGEST_VALUE_KIB << 10) {
             fine = expansion_fail(expansion, "Look for macros that repeat one another.",
-                                  "this expands to more than %d MiB", LONGEST_VALUE_MIB);
+                                  "this expands to more than %d MiB", LONGEST_VALUE_KIB >> 10);
         }
     }
     if (fine && expansion->effort > MOST_EFFORT) {

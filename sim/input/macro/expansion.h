@@ -1,6 +1,7 @@
 /* The inside of the expander, shared by this folder's files. */
 #pragma once
 
+#include "proto/base/work_limit.h"
 #include "sim/input/macro/expand.h"
 #include "sim/input/macro/span.h"
 
@@ -41,7 +42,7 @@ struct pass {
 bool find_reference(const struct pass *pass, const char *text, struct macro_reference *found,
                     size_t *effort);
 enum {
-    MOST_EFFORT = 200 << 20
+    MOST_EFFORT = WORK_LIMIT(200 << 20, 1 << 20)
 };
 
 /* expand.c */

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <strings.h>
 #include <time.h>
 
@@ -171,16 +172,23 @@ bool field_text(const struct field *field, const char **text, struct error *erro
                             "\"%s\" has no value", field->key);
 }
 
+static bool has_control_character(const char *text)
+{
+    for (unsigned code = 0; *text; text++) {
+        if (text_character_at(text, &code) && code <= UCHAR_MAX && character_is_unprintable(code)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool field_name(const struct field *field, const char **name, struct error *error)
 {
     if (!field || !field_text(field, name, error)) {
         return !field;
     }
-    struct text printable = {0};
-    text_append_printable(&printable, *name);
-    bool fits = printable.length == strlen(*name) && printable.length <= LONGEST_NAME &&
+    bool fits = !has_control_character(*name) && strlen(*name) <= LONGEST_NAME &&
                 !strpbrk(*name, "\"\\@,") && !slip_in_text(*name);
-    text_free(&printable);
     return fits || REFUSE(error, field->value->where,
                           "Keep it short, and leave out quotes, commas, \\ and @.",
                           "\"%.80s\" cannot be used as a name", *name);

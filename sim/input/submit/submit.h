@@ -1,10 +1,11 @@
 /* Submit descriptions to job ads, as condor_submit makes them. */
 #pragma once
 
+#include "proto/base/work_limit.h"
 #include "sim/input/config/config.h"
 
 enum {
-    SUBMIT_MOST_JOBS = 1000000
+    SUBMIT_MOST_JOBS = WORK_LIMIT(1000000, 100)
 };
 
 struct submit_request {
