@@ -67,6 +67,12 @@ bool builtin_is_volatile(const struct builtin *builtin, size_t argument_count);
 void builtin_describe_bad_call(const struct term *call, struct location where, struct error *error);
 struct value builtin_call(struct evaluator *evaluator, const struct term *term);
 
+/* Whether it is sum(), avg(), min() or max(), whose variant is an enum summary. */
+bool builtin_is_summary(const struct builtin *builtin);
+/* Undefined items are left out. */
+struct value list_summarize(struct evaluator *evaluator, const struct list *list,
+                            enum summary summary);
+
 /* As int(), real() and string() convert: the result has that type, or is undefined or error. */
 struct value convert_to_integer(struct value value);
 struct value convert_to_real(struct value value);

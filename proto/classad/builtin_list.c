@@ -56,30 +56,44 @@ static struct value fold(enum summary summary, struct value so_far, struct value
     if (summary == SUMMARY_SUM || summary == SUMMARY_AVERAGE) {
         return operation_apply(OPERATION_PLUS, so_far, item);
     }
-    enum operation better = summary == SUMMARY_LEAST ? OPERATION_LESS : OPERATION_GREATER;
-    struct value best = value_is_true(operation_apply(better, item, so_far)) ? item : so_far;
+    bool wants_least = summary == SUMMARY_LEAST;
     /* The comparison brings both to one type, and the result keeps it. */
-    return item.type == VALUE_REAL || so_far.type == VALUE_REAL ? convert_to_real(best)
-                                                                : convert_to_integer(best);
+    if (item.type == VALUE_REAL || so_far.type == VALUE_REAL) {
+        double next = value_to_real(item, 0);
+        double best = value_to_real(so_far, 0);
+        return REAL_VALUE((wants_least ? next < best : next > best) ? next : best);
+    }
+    int64_t next = value_to_integer(item, 0);
+    int64_t best = value_to_integer(so_far, 0);
+    return INTEGER_VALUE((wants_least ? next < best : next > best) ? next : best);
 }
 
-/* Undefined items are left out. */
-static struct value summarize(const struct call *call)
+struct value list_summarize(struct evaluator *evaluator, const struct list *list,
+                            enum summary summary)
 {
-    const struct list *list = call->arguments[0].list;
-    struct value result = call->variant >= SUMMARY_LEAST ? UNDEFINED_VALUE : INTEGER_VALUE(0);
+    struct value result = summary >= SUMMARY_LEAST ? UNDEFINED_VALUE : INTEGER_VALUE(0);
     size_t counted = 0;
     for (size_t i = 0; i < list->count; i++) {
-        struct value item = evaluate_item(call->evaluator, list, i);
+        struct value item = evaluate_item(evaluator, list, i);
         if (value_is_number(item)) {
-            result = counted++ ? fold(call->variant, result, item) : item;
+            result = counted++ ? fold(summary, result, item) : item;
         } else if (item.type != VALUE_UNDEFINED) {
             return ERROR_VALUE;
         }
     }
-    return call->variant == SUMMARY_AVERAGE && counted
+    return summary == SUMMARY_AVERAGE && counted
                ? operation_apply(OPERATION_DIVIDE, result, REAL_VALUE((double)counted))
                : result;
+}
+
+static struct value summarize(const struct call *call)
+{
+    return list_summarize(call->evaluator, call->arguments[0].list, call->variant);
+}
+
+bool builtin_is_summary(const struct builtin *builtin)
+{
+    return builtin->apply == summarize;
 }
 
 /* OPERATION_COUNT if the text names no comparison. `=?=` must be spelt `is` here. */

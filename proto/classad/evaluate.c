@@ -1,6 +1,6 @@
-/* The value of each kind of term. Each is out of line, which leaves term_value a mere jump. */
+/* The value of each kind of term. Each is out of line, which leaves term_value a mere jump.
+ * This is the definition of the language, which shortcut.c must agree with. */
 #include "proto/classad/builtin.h"
-#include "proto/classad/layer.h"
 #include "proto/classad/scope.h"
 
 OUT_OF_LINE static struct value evaluate_reference(struct evaluator *evaluator,
@@ -11,89 +11,33 @@ OUT_OF_LINE static struct value evaluate_reference(struct evaluator *evaluator,
     return definition_evaluate(evaluator, &found);
 }
 
-static struct value attribute_value(struct evaluator *evaluator, const struct attribute *attribute,
-                                    const struct nested_ad *side)
-{
-    if (!attribute || !attribute->expression) {
-        return attribute ? attribute->value : UNDEFINED_VALUE;
-    }
-    const struct term *root = &attribute->expression->root;
-    return evaluate_within(evaluator, root, side, attribute_home(root, side));
-}
-
-/* This and evaluate_selection are short cuts, for the references that matches are made of. */
-OUT_OF_LINE static struct value evaluate_name(struct evaluator *evaluator, const struct term *term)
-{
-    const struct nested_ad *side = evaluator->current;
-    if (!side->ad || term->word) {
-        return evaluate_reference(evaluator, term);
-    }
-    const struct attribute *attribute = layers_find(side->ad, term->key);
-    if (!attribute && side->fallback) {
-        side = side->fallback;
-        attribute = layers_find(side->ad, term->key);
-    }
-    return attribute_value(evaluator, attribute, side);
-}
-
-OUT_OF_LINE static struct value evaluate_selection(struct evaluator *evaluator,
-                                                   const struct term *term)
-{
-    const struct nested_ad *side = evaluator->current;
-    const struct term *base = term->children;
-    if (base->kind != TERM_NAME || (base->word != WORD_MY && base->word != WORD_TARGET) ||
-        term->word || !side->ad || side->ad->hides_scopes) {
-        return evaluate_reference(evaluator, term);
-    }
-    side = base->word == WORD_MY ? side : side->fallback;
-    return side ? attribute_value(evaluator, layers_find(side->ad, term->key), side)
-                : UNDEFINED_VALUE;
-}
-
-static inline struct value evaluate_operand(struct evaluator *evaluator, const struct term *term)
-{
-    if (evaluator->witness) {
-        return witness_term(evaluator, term);
-    }
-    if (term->kind == TERM_SELECTION) {
-        return evaluate_selection(evaluator, term);
-    }
-    return term->kind == TERM_LITERAL ? term->literal : term_value(evaluator, term);
-}
-
-OUT_OF_LINE static struct value evaluate_logic(struct evaluator *evaluator,
-                                               const struct term *chain)
+struct value evaluate_logic_from(struct evaluator *evaluator, const struct term *chain,
+                                 const struct term *next, struct value so_far)
 {
     enum operation operation = chain->children[1].joined_by;
     bool deciding = operation == OPERATION_OR; /* The truth that ends the chain early. */
-    struct value result = BOOLEAN_VALUE(!deciding);
-    for (size_t i = 0; i < chain->count; i++) {
-        struct value operand = evaluate_operand(evaluator, &chain->children[i]);
-        result = result.type == VALUE_BOOLEAN && operand.type == VALUE_BOOLEAN
-                     ? operand
-                     : operation_apply(operation, result, operand);
-        if (result.type == VALUE_BOOLEAN && result.boolean == deciding) {
+    for (; next < chain->children + chain->count; next++) {
+        if (so_far.type == VALUE_BOOLEAN && so_far.boolean == deciding) {
             break;
         }
+        so_far = operation_apply(operation, so_far, evaluate_term(evaluator, next));
     }
-    return result;
+    return so_far;
 }
 
 OUT_OF_LINE static struct value evaluate_chain(struct evaluator *evaluator,
                                                const struct term *chain)
 {
-    struct value left = evaluate_operand(evaluator, chain->children);
+    enum operation first = chain->children[1].joined_by;
+    if (first <= OPERATION_AND) {
+        return evaluate_logic_from(evaluator, chain, chain->children,
+                                   BOOLEAN_VALUE(first == OPERATION_AND));
+    }
+    struct value left = evaluate_term(evaluator, chain->children);
     for (size_t i = 1; i < chain->count; i++) {
         const struct term *term = &chain->children[i];
-        struct value right = evaluate_operand(evaluator, term);
-        if (left.type == VALUE_INTEGER && right.type == VALUE_INTEGER &&
-            operation_is_comparison(term->joined_by)) {
-            left = operation_compare(term->joined_by, COMPARE(left.integer, right.integer));
-            continue;
-        }
-        /* Comparing long strings is work. A literal's length is in its weight already. */
-        if (right.type == VALUE_STRING && term->kind != TERM_LITERAL &&
-            !evaluator_spend(evaluator, strlen(right.string) / 16)) {
+        struct value right = evaluate_term(evaluator, term);
+        if (right.type == VALUE_STRING && !evaluator_spend_on_operand(evaluator, term, right)) {
             return ERROR_VALUE;
         }
         left = operation_apply(term->joined_by, left, right);
@@ -107,7 +51,7 @@ struct value evaluate_branch(struct evaluator *evaluator, struct value condition
     if (!value_is_number(condition)) {
         return condition.type == VALUE_UNDEFINED ? condition : ERROR_VALUE;
     }
-    return evaluate_operand(evaluator, &branches[!value_is_true(condition)]);
+    return evaluate_term(evaluator, &branches[!value_is_true(condition)]);
 }
 
 OUT_OF_LINE static struct value evaluate_conditional(struct evaluator *evaluator,
@@ -181,14 +125,11 @@ struct value term_value(struct evaluator *evaluator, const struct term *term)
     case TERM_DURATION:
         return REAL_VALUE(term->literal.real);
     case TERM_NAME:
-        return evaluate_name(evaluator, term);
     case TERM_SELECTION:
-        return evaluate_selection(evaluator, term);
     case TERM_ROOT_NAME:
         return evaluate_reference(evaluator, term);
     case TERM_CHAIN:
-        return term->children[1].joined_by <= OPERATION_AND ? evaluate_logic(evaluator, term)
-                                                            : evaluate_chain(evaluator, term);
+        return evaluate_chain(evaluator, term);
     case TERM_PREFIX:
         return operation_apply_prefix(term->operation, evaluate_term(evaluator, term->children));
     case TERM_CONDITIONAL:

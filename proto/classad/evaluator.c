@@ -49,16 +49,7 @@ struct value evaluator_fail(struct evaluator *evaluator, const char *reason)
     return ERROR_VALUE;
 }
 
-bool evaluator_spend(struct evaluator *evaluator, size_t steps)
-{
-    evaluator->steps_left -= (int64_t)steps;
-    if (evaluator->steps_left < 0) {
-        evaluator->failure = "it needs more work or memory than flocksim allows one expression";
-    }
-    return !evaluator->failure;
-}
-
-bool evaluator_enter(struct evaluator *evaluator, const struct term *term)
+static inline bool enter(struct evaluator *evaluator, const struct term *term)
 {
     if (evaluator->nesting == MOST_NESTING || evaluator->height + term->height > MOST_HEIGHT) {
         evaluator_fail(evaluator, "attributes refer to one another in a circle, or too deeply");
@@ -69,6 +60,11 @@ bool evaluator_enter(struct evaluator *evaluator, const struct term *term)
     evaluator->nesting++;
     evaluator->height += term->height;
     return true;
+}
+
+bool evaluator_enter(struct evaluator *evaluator, const struct term *term)
+{
+    return enter(evaluator, term);
 }
 
 void evaluator_leave(struct evaluator *evaluator, const struct term *term)
@@ -83,7 +79,7 @@ struct value evaluate_within(struct evaluator *evaluator, const struct term *ter
     if (term->kind == TERM_LITERAL) {
         return evaluator_spend(evaluator, term->weight) ? term->literal : ERROR_VALUE;
     }
-    if (!evaluator_enter(evaluator, term)) {
+    if (!enter(evaluator, term)) {
         return ERROR_VALUE;
     }
     const struct nested_ad *outer_current = evaluator->current;
@@ -113,11 +109,10 @@ struct value evaluate_item(struct evaluator *evaluator, const struct list *list,
     return evaluate_within(evaluator, &list->items[index], evaluator->current, list->home);
 }
 
-static void begin(struct evaluator *evaluator, const struct ad *my, const struct ad *target)
+static inline void begin(struct evaluator *evaluator, const struct ad *my, const struct ad *target)
 {
     static const struct ad empty;
     evaluator->failure = NULL;
-
     if (evaluator->scratch_is_used) {
         arena_reset(&evaluator->scratch);
         evaluator->scratch_is_used = false;
@@ -152,10 +147,16 @@ struct value evaluate_attribute(struct evaluator *evaluator, const struct name *
     return attribute ? attribute->value : UNDEFINED_VALUE;
 }
 
+static inline bool accepts(struct evaluator *evaluator, const struct ad *my,
+                           const struct ad *target)
+{
+    struct value answer = evaluate_attribute(evaluator, NAME("Requirements"), my, target);
+    return answer.type == VALUE_BOOLEAN ? answer.boolean : value_is_true(answer);
+}
+
 bool ads_match(struct evaluator *evaluator, const struct ad *slot, const struct ad *job)
 {
-    return value_is_true(evaluate_attribute(evaluator, NAME("Requirements"), job, slot)) &&
-           value_is_true(evaluate_attribute(evaluator, NAME("Requirements"), slot, job));
+    return accepts(evaluator, job, slot) && accepts(evaluator, slot, job);
 }
 
 void *evaluator_allocate(struct evaluator *evaluator, size_t count, size_t item_size)
@@ -210,7 +211,6 @@ static void spend_on_printing(struct evaluator *evaluator, struct value value)
 struct value evaluator_take_list(struct evaluator *evaluator, value_array *items,
                                  bool from_function)
 {
-
     size_t count = evaluator->failure ? 0 : items->count;
     struct term *terms = evaluator_allocate(evaluator, count, sizeof *terms);
     for (size_t i = 0; i < count && !evaluator->failure; i++) {

@@ -3,7 +3,7 @@
 
 #include "proto/base/random.h"
 #include "proto/classad/evaluate.h"
-#include "proto/classad/term.h"
+#include "proto/classad/shortcut.h"
 
 struct evaluator {
     const struct nested_ad *current; /* Where the search for a name starts. */
@@ -36,6 +36,7 @@ static inline const struct nested_ad *attribute_home(const struct term *root,
     return root->is_pooled ? &no_home : owner;
 }
 
+/* Takes no shortcut for the term itself. */
 struct value term_value(struct evaluator *evaluator, const struct term *term);
 /* Likewise, and tells the evaluator's witness. */
 struct value witness_term(struct evaluator *evaluator, const struct term *term);
@@ -43,7 +44,7 @@ struct value witness_term(struct evaluator *evaluator, const struct term *term);
 /* Evaluates a part of the term in hand. */
 static inline struct value evaluate_term(struct evaluator *evaluator, const struct term *term)
 {
-    return evaluator->witness ? witness_term(evaluator, term) : term_value(evaluator, term);
+    return evaluator->witness ? witness_term(evaluator, term) : shortcut_take(evaluator, term);
 }
 
 /* Evaluates any other term, within the limits on depth and work. */
@@ -57,6 +58,9 @@ struct value evaluate_item(struct evaluator *evaluator, const struct list *list,
 /* The branch that the condition picks, as `? :` and ifThenElse both do. */
 struct value evaluate_branch(struct evaluator *evaluator, struct value condition,
                              const struct term branches[2]);
+/* The rest of a chain of && or ||, given the value of the operands before `next`. */
+struct value evaluate_logic_from(struct evaluator *evaluator, const struct term *chain,
+                                 const struct term *next, struct value so_far);
 
 /* For a walk that is not an evaluation. Call evaluator_leave only if this returns true. */
 bool evaluator_enter(struct evaluator *evaluator, const struct term *term);
@@ -64,8 +68,23 @@ void evaluator_leave(struct evaluator *evaluator, const struct term *term);
 
 /* Abandons the evaluation, and returns `error`. */
 struct value evaluator_fail(struct evaluator *evaluator, const char *reason);
+
 /* False if the evaluation has failed, for this or an earlier reason. */
-bool evaluator_spend(struct evaluator *evaluator, size_t steps);
+static inline bool evaluator_spend(struct evaluator *evaluator, size_t steps)
+{
+    evaluator->steps_left -= (int64_t)steps;
+    if (__builtin_expect(evaluator->steps_left < 0, false)) {
+        evaluator->failure = "it needs more work or memory than flocksim allows one expression";
+    }
+    return !evaluator->failure;
+}
+
+/* Comparing long strings is work. A literal's length is in its weight already. */
+static inline bool evaluator_spend_on_operand(struct evaluator *evaluator, const struct term *term,
+                                              struct value string)
+{
+    return term->kind == TERM_LITERAL || evaluator_spend(evaluator, strlen(string.string) / 16);
+}
 
 /* Scratch memory and results in it. They are counted as steps. */
 void *evaluator_allocate(struct evaluator *evaluator, size_t count, size_t item_size);

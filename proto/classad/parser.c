@@ -2,6 +2,7 @@
 #include "proto/classad/parser.h"
 
 #include "proto/classad/builtin.h"
+#include "proto/classad/shortcut.h"
 #include "proto/classad/syntax_error.h"
 #include "proto/classad/time_text.h"
 
@@ -85,6 +86,9 @@ OUT_OF_LINE static bool reduce(struct parser *parser, enum term_kind kind, const
         parser->stack.count -= count;
         children = arena_allocate(parser->job->storage, count, sizeof *children);
         memcpy(children, parser->stack.items + parser->stack.count, count * sizeof *children);
+    }
+    for (size_t i = 0; i < count; i++) {
+        shortcut_choose(&children[i]);
     }
     term_adopt(&term, children, count);
     ARRAY_PUSH(parser->stack, term);
@@ -333,6 +337,7 @@ bool parse_terms(struct parse *parse, struct error *error)
     bool parsed = parse_conditional(&parser);
     if (parsed) {
         parse->root = ARRAY_LAST(parser.stack);
+        shortcut_choose(&parse->root);
         parse->parsed_length = (size_t)(parser.lexer.token.start - parse->text);
         parsed = parse->root.kind == TERM_CONDITIONAL || expect(&parser, TOKEN_END, "an operator");
     }

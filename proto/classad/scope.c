@@ -87,7 +87,6 @@ struct value definition_evaluate(struct evaluator *evaluator, const struct defin
 
 struct value scope_detach(struct evaluator *evaluator, struct value value, bool from_function)
 {
-
     if (value.type == VALUE_CLASSAD) {
         return evaluator_ad(evaluator, (struct nested_ad){.ad = value.classad->ad,
                                                           .record = value.classad->record});

@@ -17,7 +17,7 @@ struct term term_literal(struct value value)
                          .literal = value};
 }
 
-struct term term_named(enum term_kind kind, const struct name *name)
+static enum scope_word word_for(const struct name *name)
 {
     static const struct {
         const char *text;
@@ -35,13 +35,21 @@ struct term term_named(enum term_kind kind, const struct name *name)
         {"right", WORD_RIGHT},
         {"CurrentTime", WORD_CURRENT_TIME},
     };
-    struct term term = {.kind = kind, .name = name, .key = name->key};
+    static uint32_t keys[COUNT_OF(words)];
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasecmp(name->text, words[i].text) == 0) {
-            term.word = words[i].word;
+        if (!keys[i]) {
+            keys[i] = name_intern(words[i].text)->key;
+        }
+        if (keys[i] == name->key) {
+            return words[i].word;
         }
     }
-    return term;
+    return WORD_NONE;
+}
+
+struct term term_named(enum term_kind kind, const struct name *name)
+{
+    return (struct term){.kind = kind, .word = word_for(name), .name = name, .key = name->key};
 }
 
 void term_adopt(struct term *term, const struct term *children, size_t count)

@@ -57,9 +57,10 @@ struct term {
     uint32_t height; /* Of the tree from here: it bounds the stack that a walk needs. */
     uint32_t weight; /* The steps that a walk takes, at most. */
     const struct name *name;
-    uint32_t count; /* Of children. */
-    bool is_pooled; /* Only on the root of an expression; see attribute_home. */
-    bool is_quoted; /* A name written in single quotes. */
+    uint32_t count;   /* Of children. */
+    bool is_pooled;   /* Only on the root of an expression; see attribute_home. */
+    bool is_quoted;   /* A name written in single quotes. */
+    uint8_t shortcut; /* To its value; see shortcut.h. 0 is none. */
     union {
         struct value literal;
         struct {
