@@ -22,6 +22,7 @@ BUILD_NEEDS=(
     'zlib1g-dev           library zlib'
     'libedit-dev          library libedit'
     'libsmartcols-dev     library smartcols'
+    'libmimalloc-dev      header  mimalloc.h'
     'uthash-dev           header  uthash.h'
     'libcmocka-dev        library cmocka'
 )

@@ -36,6 +36,12 @@ set_target_properties(flocksim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_include_directories(flocksim PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(flocksim PRIVATE FLOCKSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flocksim PRIVATE sim_fix sim_processes ${present})
+# A run is mostly small, short-lived allocations. The sanitizers bring an allocator of their own.
+if(NOT FLOCKSIM_SANITIZE AND NOT FLOCKSIM_FUZZ)
+    find_library(mimalloc_library mimalloc REQUIRED)
+    target_link_libraries(flocksim PRIVATE -Wl,--push-state,--no-as-needed ${mimalloc_library}
+                                           -Wl,--pop-state)
+endif()
 
 include(GNUInstallDirs)
 install(TARGETS flocksim)

@@ -54,7 +54,7 @@ static void accept_ad(struct collector *collector, const Wire__Update *update,
         !value_is_true(evaluate(node->evaluator, collector->requirements, NULL, ad))) {
         return;
     }
-    struct ad *stamped = ad_create(ad);
+    struct ad *stamped = ad_create_with_room(ad, 1);
     ad_set(stamped, NAME("LastHeardFrom"), INTEGER_VALUE(node_unix_time(node)));
     if (update->hibernates && (keeps_offline_ads(node) || ad_flag(ad, NAME("Offline")))) {
         mark_offline(node, stamped);

@@ -9,15 +9,12 @@ static const char NEVER_IN_A_JOB[] =
     "SubmitterGroupResourcesInUse TotalJobRunTime MachineLastMatchTime JobCurrentStartDate "
     "JobState Mips KFlops SlotID DSlotId PartitionableSlot DynamicSlot Offline";
 
-/* Returns whether the name was new. */
-static bool mark_seen(struct significant *significant, const struct name *name)
+static void mark_seen(struct significant *significant, const struct name *name)
 {
     while (significant->seen.count <= name->key) {
         ARRAY_PUSH(significant->seen, false);
     }
-    bool is_new = !significant->seen.items[name->key];
     significant->seen.items[name->key] = true;
-    return is_new;
 }
 
 void significant_configure(struct significant *significant, const struct ad *settings)
@@ -32,31 +29,41 @@ void significant_configure(struct significant *significant, const struct ad *set
     ARRAY_FREE(struck);
 }
 
+static bool has_seen(const struct significant *significant, const struct name *name)
+{
+    return name->key < significant->seen.count && significant->seen.items[name->key];
+}
+
+static void add_references(struct significant *significant, const struct reference *references,
+                           size_t count, const struct ad *slot)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct reference *reference = &references[i];
+        if (reference->scope == REFERENCE_MY || has_seen(significant, reference->name) ||
+            (reference->scope == REFERENCE_BARE && ad_find(slot, reference->name))) {
+            continue;
+        }
+        mark_seen(significant, reference->name);
+        text_format(&significant->list, "%s%s", significant->list.length ? "," : "",
+                    reference->name->text);
+    }
+}
+
 void significant_add_expression(struct significant *significant,
                                 const struct expression *expression, const struct ad *slot)
 {
     size_t count = 0;
     const struct reference *references =
         expression ? expression_references(expression, &count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        const struct reference *reference = &references[i];
-        bool reaches_job = reference->scope == REFERENCE_TARGET ||
-                           (reference->scope == REFERENCE_BARE && !ad_find(slot, reference->name));
-        if (reaches_job && mark_seen(significant, reference->name)) {
-            text_format(&significant->list, "%s%s", significant->list.length ? "," : "",
-                        reference->name->text);
-        }
-    }
+    add_references(significant, references, count, slot);
 }
 
 void significant_add_slot(struct significant *significant, const struct ad *slot)
 {
     for (const struct ad *layer = slot; layer; layer = ad_parent(layer)) {
         size_t count = 0;
-        const struct attribute *attributes = ad_layer(layer, &count);
-        for (size_t i = 0; i < count; i++) {
-            significant_add_expression(significant, attributes[i].expression, slot);
-        }
+        const struct reference *references = ad_layer_references(layer, &count);
+        add_references(significant, references, count, slot);
     }
 }
 

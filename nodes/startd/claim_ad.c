@@ -3,6 +3,8 @@
 
 #include "nodes/node/ad_facts.h"
 
+#include <stdio.h>
+
 const char *submitter_name(const struct ad *job)
 {
     const char *user = ad_text(job, NAME("User"));
@@ -19,23 +21,25 @@ static void copy_attribute(struct ad *ad, const struct name *name, const struct 
     }
 }
 
-static void publish_job(struct ad *ad, struct startd *startd, struct slot *slot)
+static void publish_job(struct ad *ad, const struct startd *startd, const struct claim *claim)
 {
-    const struct claim *claim = &slot->claim;
-    struct text id = {0};
-    text_format(&id, "%lld.%lld", (long long)ad_integer(claim->job, NAME("ClusterId")),
-                (long long)ad_integer(claim->job, NAME("ProcId")));
-    ad_set(ad, NAME("JobId"), STRING_VALUE(id.bytes));
-    text_free(&id);
-    int64_t run_time = job_run_time(startd, slot);
-    int64_t suspended = node_unix_time(&startd->node) - claim->starter.start - run_time;
+    char id[2 * sizeof "-2147483648"];
+    snprintf(id, sizeof id, "%d.%d", (int)ad_integer(claim->job, NAME("ClusterId")),
+             (int)ad_integer(claim->job, NAME("ProcId")));
+    ad_set(ad, NAME("JobId"), STRING_VALUE(id));
     ad_set(ad, NAME("JobStart"), INTEGER_VALUE(claim->starter.start));
+    ARRAY_EACH (copied, startd->job_attributes) {
+        copy_attribute(ad, name_intern(*copied), claim->job);
+    }
+}
+
+void publish_job_times(struct ad *ad, struct startd *startd, struct slot *slot)
+{
+    int64_t run_time = job_run_time(startd, slot);
+    int64_t suspended = node_unix_time(&startd->node) - slot->claim.starter.start - run_time;
     ad_set(ad, NAME("TotalJobRunTime"), INTEGER_VALUE(run_time));
     if (suspended > 0) {
         ad_set(ad, NAME("TotalJobSuspendTime"), INTEGER_VALUE(suspended));
-    }
-    ARRAY_EACH (copied, startd->job_attributes) {
-        copy_attribute(ad, name_intern(*copied), claim->job);
     }
     retirement_evaluate(startd, slot, ad);
     ad_set(ad, NAME("RetirementTimeRemaining"), INTEGER_VALUE(retirement_left(startd, slot)));
@@ -62,7 +66,7 @@ static void publish_holder(struct ad *ad, const struct claim *claim, struct hold
     }
 }
 
-void publish_claims(struct ad *ad, struct startd *startd, struct slot *slot)
+void publish_claims(struct ad *ad, const struct startd *startd, const struct slot *slot)
 {
     const struct claim *claim = &slot->claim;
     if (!claim->id) {
@@ -87,6 +91,6 @@ void publish_claims(struct ad *ad, struct startd *startd, struct slot *slot)
         ad_set(ad, NAME("PreemptingRank"), REAL_VALUE(slot->waiting.rank));
     }
     if (has_job(slot)) {
-        publish_job(ad, startd, slot);
+        publish_job(ad, startd, claim);
     }
 }

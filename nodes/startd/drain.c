@@ -32,7 +32,7 @@ static void publish_seconds(struct ad *ad, const struct name *name, double secon
     ad_set(ad, name, INTEGER_VALUE((int64_t)fmin(seconds, INT32_MAX)));
 }
 
-static void publish_costs(struct ad *ad, struct startd *startd)
+void publish_drain_costs(struct ad *ad, struct startd *startd)
 {
     const struct drain_state *drain = &startd->drain;
     const struct drain_estimate *estimate = drain_estimate(startd);
@@ -58,21 +58,18 @@ static void publish_costs(struct ad *ad, struct startd *startd)
     }
 }
 
-void publish_drain(struct ad *ad, struct startd *startd, const struct slot *slot)
+void publish_drain(struct ad *status, const struct startd *startd)
 {
-    if (slot->kind != SLOT_DYNAMIC) {
-        publish_costs(ad, startd);
-    }
     if (!is_draining(startd)) {
         return;
     }
     const Wire__Drain *request = startd->drain.request->body;
-    ad_set(ad, NAME("Draining"), BOOLEAN_VALUE(true));
-    ad_set(ad, NAME("DrainReason"), STRING_VALUE(request->reason));
+    ad_set(status, NAME("Draining"), BOOLEAN_VALUE(true));
+    ad_set(status, NAME("DrainReason"), STRING_VALUE(request->reason));
     if (startd->drain.start) {
-        ad_set_expression(ad, NAME("Start"), startd->drain.start);
+        ad_set_expression(status, NAME("Start"), startd->drain.start);
     } else {
-        ad_set(ad, NAME("Requirements"), BOOLEAN_VALUE(false));
+        ad_set(status, NAME("Requirements"), BOOLEAN_VALUE(false));
     }
 }
 

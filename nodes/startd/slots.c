@@ -65,7 +65,7 @@ static void free_slot(struct slot *slot)
     rules_free(&slot->rules);
     claim_free(&slot->claim);
     claim_free(&slot->waiting);
-    ad_release(slot->ad);
+    slot_forget_status(slot);
     free(slot);
 }
 

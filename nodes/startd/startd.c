@@ -25,7 +25,7 @@ static void configure(struct startd *startd)
 /* An unclaimed machine notices its owner only this often. */
 static void review_slot(struct startd *startd, struct slot *slot)
 {
-    slot_changed(startd, slot);
+    slot_advertise_again(startd, slot);
     if (slot->claim.id) {
         slot_review(startd, slot);
     } else {
@@ -97,6 +97,7 @@ static void on_reconfig(struct node *node, const struct node_input *input)
     configure(startd);
     rules_configure(startd);
     power_configure(startd);
+    slots_visit(startd, slot_changed);
     on_periodic_update(node, input);
 }
 

@@ -142,7 +142,10 @@ struct slot {
     struct claim waiting; /* A preempting claim. */
     vtime_us review_us;   /* When its policy could next change something. */
 
-    const struct ad *ad; /* NULL once the slot has changed. */
+    /* Its ad, in layers from the bottom up. Each is NULL once it is out of date. */
+    const struct ad *status;  /* What only a change of the slot alters. */
+    const struct ad *roll_up; /* The Child* lists of a partitionable slot. */
+    const struct ad *ad;      /* What time alone alters. */
     int64_t ad_time;
     bool needs_update;
 };
@@ -243,8 +246,12 @@ void rules_configure(struct startd *startd);
 void rules_free(struct slot_rules *rules);
 /* Lent until the slot changes or time moves on. */
 const struct ad *slot_ad(struct startd *startd, struct slot *slot);
-/* Adds the slot's claims and its job to an ad that is otherwise complete. */
-void publish_claims(struct ad *ad, struct startd *startd, struct slot *slot);
+/* Call the first when the slot has changed, and the second when only time has passed. */
+void slot_forget_status(struct slot *slot);
+void slot_forget_ad(struct slot *slot);
+void publish_claims(struct ad *ad, const struct startd *startd, const struct slot *slot);
+/* Adds the clocks of the slot's job to an ad that has all that they may depend on. */
+void publish_job_times(struct ad *ad, struct startd *startd, struct slot *slot);
 /* The name under which the job's use is counted. Interned. */
 const char *submitter_name(const struct ad *job);
 
@@ -252,6 +259,8 @@ const char *submitter_name(const struct ad *job);
 
 /* The collectors hear within a second. */
 void slot_changed(struct startd *startd, struct slot *slot);
+/* Likewise for a slot that has not changed. */
+void slot_advertise_again(struct startd *startd, struct slot *slot);
 /* They hear of this at once. */
 void slot_withdraw(struct startd *startd, const struct slot *slot);
 input_handler on_send_updates;
@@ -344,7 +353,8 @@ extern const struct ending DRAIN_ENDING;
 /* Brings the unclaimed time up to date. Call it when a draining machine has changed. */
 void drain_count(struct startd *startd);
 void drain_end_if_complete(struct startd *startd);
-void publish_drain(struct ad *ad, struct startd *startd, const struct slot *slot);
+void publish_drain(struct ad *status, const struct startd *startd);
+void publish_drain_costs(struct ad *ad, struct startd *startd);
 void drain_free(struct drain_state *drain);
 
 /* ---- power.c ---- */

@@ -4,18 +4,15 @@
 
 #define UPDATE_DELAY_US SECOND_US
 
-static void forget_ad(struct slot *slot)
-{
-    ad_release(slot->ad);
-    slot->ad = NULL;
-}
-
 void slot_changed(struct startd *startd, struct slot *slot)
 {
-    forget_ad(slot);
-    if (slot->parent) {
-        forget_ad(slot->parent);
-    }
+    slot_forget_status(slot);
+    slot_advertise_again(startd, slot);
+}
+
+void slot_advertise_again(struct startd *startd, struct slot *slot)
+{
+    slot_forget_ad(slot);
     slot->needs_update = true;
     startd->estimate.time = 0;
     if (is_draining(startd)) {

@@ -4,8 +4,6 @@
 #include "proto/classad/layer.h"
 #include "proto/classad/term.h"
 
-#include <assert.h>
-
 enum {
     FIRST_CAPACITY = 4,
     BYTES_PER_ATTRIBUTE = sizeof(struct attribute) + 2 * sizeof(struct layer_entry)
@@ -42,26 +40,43 @@ static void release_contents(const struct attribute *attribute)
     }
 }
 
-struct ad *ad_create(const struct ad *parent)
+static void clear_index(struct ad *ad)
 {
-    struct ad *ad = memory_resize(NULL, 1, sizeof *ad);
+    memset(ad->attributes + ad->capacity, 0, sizeof(struct layer_entry) * 2 * ad->capacity);
+}
+
+struct ad *ad_create_with_room(const struct ad *parent, size_t count)
+{
+    uint32_t capacity = count > 0;
+    while (capacity < count) {
+        capacity *= 2;
+    }
+    struct ad *ad = memory_resize(NULL, 1, sizeof *ad + (size_t)capacity * BYTES_PER_ATTRIBUTE);
     *ad = (struct ad){
         .parent = ad_retain(parent),
+        .attributes = (struct attribute *)(ad + 1),
+        .capacity = capacity,
         .holders = 1,
         .hides_scopes = parent && parent->hides_scopes,
     };
+    clear_index(ad);
     return ad;
+}
+
+struct ad *ad_create(const struct ad *parent)
+{
+    return ad_create_with_room(parent, FIRST_CAPACITY);
 }
 
 struct ad *ad_copy(const struct ad *ad)
 {
-    struct ad *copy = ad_create(ad->parent);
+    roll_up_fill(ad);
+    struct ad *copy = ad_create_with_room(ad->parent, ad->capacity);
     *copy = *ad;
+    copy->attributes = memcpy(copy + 1, ad->attributes, (size_t)ad->capacity * BYTES_PER_ATTRIBUTE);
     copy->holders = 1;
-    if (ad->capacity) {
-        copy->attributes = memory_resize(NULL, ad->capacity, BYTES_PER_ATTRIBUTE);
-        memcpy(copy->attributes, ad->attributes, (size_t)ad->capacity * BYTES_PER_ATTRIBUTE);
-    }
+    copy->has_own_block = false;
+    copy->references = NULL;
     for (size_t i = 0; i < ad->count; i++) {
         const struct attribute *attribute = &ad->attributes[i];
         if (attribute->expression) {
@@ -81,67 +96,106 @@ const struct ad *ad_retain(const struct ad *ad)
     return ad;
 }
 
+static void forget_references(struct ad *layer)
+{
+    if (layer->references) {
+        ARRAY_FREE(*layer->references);
+        free(layer->references);
+        layer->references = NULL;
+    }
+}
+
+static void destroy_layer(struct ad *layer)
+{
+    for (size_t i = 0; layer->holds_contents && i < layer->count; i++) {
+        release_contents(&layer->attributes[i]);
+    }
+    if (layer->roll_up) {
+        roll_up_destroy(layer->roll_up);
+    }
+    if (layer->has_own_block) {
+        free(layer->attributes);
+    }
+    forget_references(layer);
+    free(layer);
+}
+
 void ad_release(const struct ad *ad)
 {
     struct ad *layer = (struct ad *)ad;
     while (layer && --layer->holders == 0) {
         struct ad *parent = (struct ad *)layer->parent;
-        for (size_t i = 0; i < layer->count; i++) {
-            release_contents(&layer->attributes[i]);
-        }
-        free(layer->attributes);
-        free(layer);
+        destroy_layer(layer);
         layer = parent;
     }
 }
 
-static void index_attribute(struct ad *ad, uint32_t position)
-{
-    uint32_t key = ad->attributes[position].name->key;
-    *layer_entry_for(ad, key) = (struct layer_entry){key, position};
-    ad->filter[key / 64 % 2] |= UINT64_C(1) << key % 64;
-}
-
 static void grow(struct ad *ad)
 {
+    struct attribute *outgrown = ad->attributes;
     ad->capacity = ad->capacity ? ad->capacity * 2 : FIRST_CAPACITY;
-    ad->attributes = memory_resize(ad->attributes, ad->capacity, BYTES_PER_ATTRIBUTE);
-    memset(ad->attributes + ad->capacity, 0, sizeof(struct layer_entry) * 2 * ad->capacity);
+    ad->attributes = memory_resize(NULL, ad->capacity, BYTES_PER_ATTRIBUTE);
+    memcpy(ad->attributes, outgrown, ad->count * sizeof *outgrown);
+    if (ad->has_own_block) {
+        free(outgrown);
+    }
+    ad->has_own_block = true;
+    clear_index(ad);
     for (uint32_t position = 0; position < ad->count; position++) {
-        index_attribute(ad, position);
+        uint32_t key = ad->attributes[position].name->key;
+        *layer_entry_for(ad, key) = (struct layer_entry){key, position};
     }
 }
 
-/* Takes over the attribute's expression or string. */
-static void store(struct ad *ad, struct attribute attribute)
+/* Where the attribute belongs, with any earlier contents released. */
+static struct attribute *place_for(struct ad *ad, const struct name *name)
 {
-    uint32_t key = attribute.name->key;
-    struct attribute *existing = layer_find(ad, key);
+    uint32_t key = name->key;
+    struct attribute *existing = ad->count ? layer_find(ad, key) : NULL;
     if (existing) {
         release_contents(existing);
-        attribute.name = existing->name; /* HTCondor keeps the first spelling too. */
-        *existing = attribute;
-        return;
+        return existing; /* HTCondor keeps the first spelling too. */
     }
     if (ad->count == ad->capacity) {
         grow(ad);
     }
-    assert(ad->attributes);
-    ad->attributes[ad->count] = attribute;
-    index_attribute(ad, ad->count++);
+    *layer_entry_for(ad, key) = (struct layer_entry){key, ad->count};
+    layer_admit(ad, key);
     ad->hides_scopes |= key == NAME("my")->key || key == NAME("target")->key;
+    ad->attributes[ad->count].name = name;
+    return &ad->attributes[ad->count++];
+}
+
+/* These two take over the expression or the string. */
+static void store_value(struct ad *ad, const struct name *name, struct value value)
+{
+    struct attribute *place = place_for(ad, name);
+    place->expression = NULL;
+    place->value = value;
+    ad->holds_contents |= value.type == VALUE_STRING;
+    forget_references(ad);
+}
+
+static void store_expression(struct ad *ad, const struct name *name,
+                             const struct expression *expression)
+{
+    struct attribute *place = place_for(ad, name);
+    place->expression = expression;
+    place->value = UNDEFINED_VALUE;
+    ad->holds_contents = ad->has_expressions = true;
+    forget_references(ad);
 }
 
 void ad_set(struct ad *ad, const struct name *name, struct value value)
 {
     if (!value_is_plain(value)) {
-        store(ad, (struct attribute){name, .expression = expression_of_value(value)});
+        store_expression(ad, name, expression_of_value(value));
         return;
     }
     if (value.type == VALUE_STRING) {
         value.string = share_string(value.string);
     }
-    store(ad, (struct attribute){name, .value = value});
+    store_value(ad, name, value);
 }
 
 void ad_set_expression(struct ad *ad, const struct name *name, const struct expression *expression)
@@ -149,13 +203,13 @@ void ad_set_expression(struct ad *ad, const struct name *name, const struct expr
     if (expression->root.kind == TERM_LITERAL && value_is_plain(expression->root.literal)) {
         ad_set(ad, name, expression->root.literal);
     } else {
-        store(ad, (struct attribute){name, .expression = expression_retain(expression)});
+        store_expression(ad, name, expression_retain(expression));
     }
 }
 
 void ad_set_list(struct ad *ad, const struct name *name, const struct value *items, size_t count)
 {
-    store(ad, (struct attribute){name, .expression = expression_of_list(items, count)});
+    store_expression(ad, name, expression_of_list(items, count));
 }
 
 void ad_set_attribute(struct ad *ad, const struct name *name, const struct attribute *attribute)
@@ -185,8 +239,37 @@ const struct ad *ad_parent(const struct ad *ad)
 
 const struct attribute *ad_layer(const struct ad *ad, size_t *count)
 {
+    roll_up_fill(ad);
     *count = ad->count;
     return ad->attributes;
+}
+
+static void add_references(reference_list *list, const struct expression *expression)
+{
+    size_t count = 0;
+    const struct reference *references = expression_references(expression, &count);
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(*list, references[i]);
+    }
+}
+
+const struct reference *ad_layer_references(const struct ad *ad, size_t *count)
+{
+    if (!ad->has_expressions) {
+        *count = 0;
+        return NULL;
+    }
+    if (!ad->references) {
+        reference_list *list = memory_allocate(1, sizeof *list);
+        for (size_t i = 0; i < ad->count; i++) {
+            if (ad->attributes[i].expression) {
+                add_references(list, ad->attributes[i].expression);
+            }
+        }
+        ((struct ad *)ad)->references = list;
+    }
+    *count = ad->references->count;
+    return ad->references->items;
 }
 
 void attribute_unparse(const struct attribute *attribute, struct text *out)
@@ -204,6 +287,7 @@ static void list_visible(const struct ad *layer, const struct ad *ad, attribute_
         return;
     }
     list_visible(layer->parent, ad, out);
+    roll_up_fill(layer);
     for (size_t i = 0; i < layer->count; i++) {
         const struct attribute *attribute = &layer->attributes[i];
         if (ad_find(ad, attribute->name) == attribute) {

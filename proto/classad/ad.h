@@ -15,6 +15,8 @@ struct attribute {
 
 /* Holds a reference to `parent`, which may be NULL. */
 struct ad *ad_create(const struct ad *parent);
+/* Likewise, and faster if the layer comes to hold about `count` attributes. */
+struct ad *ad_create_with_room(const struct ad *parent, size_t count);
 /* A new layer with the same attributes and parent as `ad`, for making its next version. */
 struct ad *ad_copy(const struct ad *ad);
 /* Both accept NULL. */
@@ -38,6 +40,8 @@ struct value ad_plain_value(const struct ad *ad, const struct name *name);
 const struct ad *ad_parent(const struct ad *ad);
 /* This layer's attributes, in the order in which they were first set. */
 const struct attribute *ad_layer(const struct ad *ad, size_t *count);
+/* What this layer's expressions refer to, in their order. */
+const struct reference *ad_layer_references(const struct ad *ad, size_t *count);
 
 /* Appends the attribute's right-hand side as HTCondor prints it. */
 void attribute_unparse(const struct attribute *attribute, struct text *out);

@@ -8,16 +8,45 @@ struct layer_entry {
     uint32_t position;
 };
 
+typedef ARRAY(struct reference) reference_list;
+
+enum {
+    FILTER_WORDS = 4
+};
+
 struct ad {
-    uint64_t filter[2]; /* A bit for each key here, modulo 128: most misses stop at it. */
+    uint64_t
+        filter[FILTER_WORDS]; /* A bit for each key here, modulo 256: most misses stop at it. */
     const struct ad *parent;
-    /* One block: room for `capacity` attributes, then a hash table of twice as many entries. */
+    /* One block: room for `capacity` attributes, then a hash table of twice as many entries. It
+     * follows this struct until the layer outgrows it. */
     struct attribute *attributes;
     uint32_t capacity; /* 0 or a power of two. */
     uint32_t count;
     uint32_t holders;
     bool hides_scopes; /* It or a parent has an attribute called MY or TARGET. */
+    bool has_expressions;
+    bool holds_contents; /* An expression or a string, which must be released. */
+    bool has_own_block;
+    struct roll_up *roll_up;    /* Until its lists are made. */
+    reference_list *references; /* Of its expressions, once they have been asked for. */
 };
+
+/* Makes the lists of a roll-up, and does nothing to any other layer. */
+void roll_up_fill(const struct ad *layer);
+/* Likewise, but only if `key` names one of them. */
+bool roll_up_fill_for(const struct ad *layer, uint32_t key);
+void roll_up_destroy(struct roll_up *roll_up);
+
+static inline void layer_admit(struct ad *ad, uint32_t key)
+{
+    ad->filter[key / 64 % FILTER_WORDS] |= UINT64_C(1) << key % 64;
+}
+
+static inline bool layer_admits(const struct ad *ad, uint32_t key)
+{
+    return ad->filter[key / 64 % FILTER_WORDS] >> key % 64 & 1;
+}
 
 /* The entry that has `key`, or the empty one where it belongs. The layer must have capacity. */
 static inline struct layer_entry *layer_entry_for(const struct ad *ad, uint32_t key)
@@ -33,7 +62,7 @@ static inline struct layer_entry *layer_entry_for(const struct ad *ad, uint32_t 
 
 static inline struct attribute *layer_find(const struct ad *ad, uint32_t key)
 {
-    if (!(ad->filter[key / 64 % 2] >> key % 64 & 1)) {
+    if (!layer_admits(ad, key) || (!ad->count && !roll_up_fill_for(ad, key))) {
         return NULL;
     }
     const struct layer_entry *entry = layer_entry_for(ad, key);

@@ -1,3 +1,4 @@
+#include "proto/base/shortcuts.h"
 #include "proto/base/spelling.h"
 #include "sim/cli/commands.h"
 #include "sim/processes/process_driver.h"
@@ -74,6 +75,8 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
+    const char *shortcuts = getenv("FLOCKSIM_SHORTCUTS");
+    takes_shortcuts = !shortcuts || strcmp(shortcuts, "off") != 0;
     if (is_host_process(count, words)) {
         return host_process_main(count, words);
     }

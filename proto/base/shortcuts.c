@@ -1,0 +1,3 @@
+#include "proto/base/shortcuts.h"
+
+bool takes_shortcuts = true;
