@@ -102,6 +102,11 @@ void accountant_update_priorities(struct accountant *accountant, int64_t now)
         double priority = kept * customer->real_priority + (1 - kept) * recent_usage;
         customer->real_priority = as_stored(fmax(BEST_REAL_PRIORITY, priority));
         customer->uncharged = 0;
+        if (recent_usage > 0) {
+            customer->total_usage += recent_usage * elapsed;
+            customer->first_used = customer->first_used ? customer->first_used : now;
+            customer->last_used = now;
+        }
     }
     accountant->last_update = now;
 }
@@ -185,7 +190,9 @@ void accountant_save(const struct accountant *accountant, struct node *node)
         *rows = (Wire__AccountantFile__Customer){
             WIRE_TYPE(accountant_file__customer),     .name = customer->name,
             .real_priority = customer->real_priority, .factor = customer->factor,
-            .weight_held = customer->weight_held,     .uncharged = customer->uncharged};
+            .weight_held = customer->weight_held,     .uncharged = customer->uncharged,
+            .total_usage = customer->total_usage,     .first_used = customer->first_used,
+            .last_used = customer->last_used};
         file.customers[file.n_customers++] = rows++;
     }
     node_replace_file(node, DISK_ACCOUNTANT, PLAIN_MAIL(&file));
@@ -200,7 +207,10 @@ void accountant_restore(struct accountant *accountant, const Wire__AccountantFil
         const Wire__AccountantFile__Customer *row = file->customers[i];
         struct customer *customer = accountant_customer(accountant, row->name);
         customer->real_priority = row->real_priority;
-        customer->factor = row->factor;
+        customer->factor = row->factor > 0 ? row->factor : customer->factor;
+        customer->total_usage = row->total_usage;
+        customer->first_used = row->first_used;
+        customer->last_used = row->last_used;
         customer->uncharged = row->uncharged;
         accountant_charge(accountant, customer, string_format("slots of %s", row->name),
                           row->weight_held, file->last_update);

@@ -11,6 +11,9 @@ struct customer {
     double weight_held;
     /* Weight-seconds that weight_held over- or understates since the last update. */
     double uncharged;
+    double total_usage; /* Weight-seconds. */
+    int64_t first_used; /* Unix times; 0 until it has held a slot. */
+    int64_t last_used;
     bool has_share; /* A mark for whoever cuts the pie. */
     UT_hash_handle hh;
 };

@@ -130,8 +130,8 @@ struct job *claim_detach_job(struct schedd *schedd, struct claim *claim)
     return job;
 }
 
-static void place(struct schedd *schedd, struct claim *claim, struct job *job,
-                  Wire__JobPlaced__Via via)
+void claim_place_job(struct schedd *schedd, struct claim *claim, struct job *job,
+                     Wire__JobPlaced__Via via)
 {
     claim_attach_job(schedd, claim, job);
     node_record(
@@ -191,7 +191,7 @@ bool claim_request(struct schedd *schedd, const struct grant *grant, struct offe
         return false;
     }
     struct claim *claim = claim_add(schedd, offer.claim, grant, offer.slot);
-    place(schedd, claim, job, offer.via);
+    claim_place_job(schedd, claim, job, offer.via);
     lease_begin(schedd, claim, node_free_at(&schedd->node), schedd->policy.request_timeout_us);
     Wire__RequestClaim request = {WIRE_TYPE(request_claim), .claim = offer.claim,
                                   .wants_leftovers = schedd->policy.claim_leftovers,
@@ -273,7 +273,7 @@ static bool start_next_job(struct schedd *schedd, struct claim *claim)
 {
     struct job *next = pick_job(schedd, &claim->grant, claim->slot);
     if (next) {
-        place(schedd, claim, next, WIRE__JOB_PLACED__VIA__REUSED);
+        claim_place_job(schedd, claim, next, WIRE__JOB_PLACED__VIA__REUSED);
         shadow_start(schedd, claim);
     }
     return next != NULL;

@@ -186,3 +186,11 @@ void flock_after_failed_update(struct schedd *schedd, struct submitter *submitte
         raise_level(schedd, submitter, 1, WIRE__FLOCK_LEVEL_CHANGED__RULE__COLLECTOR_FAILED);
     }
 }
+
+void flock_as_far_as(struct schedd *schedd, struct submitter *submitter, const char *tag)
+{
+    uint32_t level = 0;
+    if (pool_level(schedd, tag, &level) && level > submitter->flock_level) {
+        set_level(schedd, submitter, level, WIRE__FLOCK_LEVEL_CHANGED__RULE__ALREADY_FLOCKED);
+    }
+}

@@ -107,7 +107,7 @@ static void plan_next_look(struct schedd *schedd)
     if (!node_timer_is_set(node, TIMER_PERIODIC_POLICY)) {
         vtime_us interval_us = setting_duration(node->settings, "PERIODIC_EXPR_INTERVAL");
         if (interval_us > 0) {
-            node_set_timer(node, TIMER_PERIODIC_POLICY, node->now_us + interval_us);
+            node_set_timer(node, TIMER_PERIODIC_POLICY, vtime_later(node->now_us, 0) + interval_us);
         }
     }
 }

@@ -22,17 +22,26 @@ struct submitter *queue_add_submitter(struct queue *queue, const char *name)
 
 struct job *queue_add_cluster(struct queue *queue, int32_t cluster, size_t count)
 {
-    while (queue->clusters.count <= (size_t)cluster) {
-        ARRAY_PUSH(queue->clusters, (struct cluster){0});
+    struct cluster added = {cluster, memory_allocate(count, sizeof(struct job)), count};
+    size_t place = queue->clusters.count;
+    ARRAY_PUSH(queue->clusters, added);
+    for (; place && queue->clusters.items[place - 1].id > cluster; place--) {
+        queue->clusters.items[place] = queue->clusters.items[place - 1];
     }
-    queue->clusters.items[cluster] =
-        (struct cluster){memory_allocate(count, sizeof(struct job)), count};
-    return queue->clusters.items[cluster].jobs;
+    queue->clusters.items[place] = added;
+    return added.jobs;
+}
+
+static int compare_with_cluster(const void *id, const void *cluster)
+{
+    return COMPARE(*(const int32_t *)id, ((const struct cluster *)cluster)->id);
 }
 
 struct job *queue_job(const struct queue *queue, int32_t cluster, int32_t proc)
 {
-    return &queue->clusters.items[cluster].jobs[proc];
+    const struct cluster *found = bsearch(&cluster, queue->clusters.items, queue->clusters.count,
+                                          sizeof *found, compare_with_cluster);
+    return &found->jobs[proc];
 }
 
 void queue_enter(struct job *job)

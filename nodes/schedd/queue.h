@@ -26,6 +26,7 @@ struct job {
     int32_t priorities[JOB_PRIORITY_COUNT];
     vtime_us runtime_us;
     int64_t runtime_at_mips;
+    int64_t transfer_kib;
     uint64_t claim; /* While it is on one. */
     bool watched;   /* By the periodic rules. */
 
@@ -67,6 +68,7 @@ struct submitter {
 };
 
 struct cluster {
+    int32_t id;
     struct job *jobs;
     size_t count;
 };
@@ -74,7 +76,7 @@ struct cluster {
 /* Starts zeroed. */
 struct queue {
     struct submitter *submitters;
-    ARRAY(struct cluster) clusters; /* By ClusterId. */
+    ARRAY(struct cluster) clusters; /* By rising ClusterId. */
     struct autoclusters *autoclusters;
 };
 

@@ -2,6 +2,7 @@
 #include "nodes/schedd/schedd.h"
 
 #include "nodes/schedd/autocluster.h"
+#include "nodes/schedd/listing.h"
 #include "nodes/schedd/state.h"
 #include "nodes/schedd/transform.h"
 
@@ -100,16 +101,29 @@ void enter_cluster(struct schedd *schedd, const struct mail *submission)
 {
     const Wire__Submit *submit = submission->body;
     struct job *jobs = queue_add_cluster(&schedd->queue, submit->cluster, submission->ad_count);
+    schedd->realm = submit->transfer_kib ? submit->realm : schedd->realm;
     for (size_t proc = 0; proc < submission->ad_count; proc++) {
         jobs[proc] = (struct job){.cluster = submit->cluster,
                                   .proc = (int32_t)proc,
                                   .ad = ad_retain(submission->ads[proc]),
                                   .submitter = submitter_of(schedd, submission->ads[proc]),
                                   .runtime_us = submit->runtimes_us[proc],
-                                  .runtime_at_mips = submit->runtime_at_mips};
+                                  .runtime_at_mips = submit->runtime_at_mips,
+                                  .transfer_kib = submit->transfer_kib};
         queue_enter(&jobs[proc]);
         job_watch(schedd, &jobs[proc]);
         warn_of_unlisted_pools(schedd, &jobs[proc]);
+    }
+}
+
+void on_jobs_submitted(struct node *node, const struct node_input *input)
+{
+    (void)input;
+    struct schedd *schedd = (struct schedd *)node;
+    if (schedd->policy.reschedule_on_submit) {
+        schedd->wants_negotiation = true;
+        scan_request(schedd);
+        claims_offer_idle(schedd);
     }
 }
 
@@ -132,10 +146,10 @@ static void on_submit(struct node *node, const struct node_input *input)
         ad_release(ads[proc]);
     }
     free(ads);
-    if (schedd->policy.reschedule_on_submit) {
-        schedd->wants_negotiation = true;
-        scan_request(schedd);
-        claims_offer_idle(schedd);
+    if (submit->n_running) {
+        standing_claims_request(schedd, input->mail);
+    } else {
+        on_jobs_submitted(node, input);
     }
 }
 
@@ -166,6 +180,8 @@ const struct role schedd_role = {
             {&wire__answer__descriptor, on_negotiator_lookup},
             {&wire__update_denied__descriptor, on_flock_update_failed},
             {&wire__submit__descriptor, on_submit},
+            {&wire__standing_claim__descriptor, on_standing_claim},
+            {&wire__query__descriptor, on_queue_query},
             {&wire__boot__descriptor, on_boot},
             {&wire__reconfig__descriptor, on_reconfig},
             {0},
@@ -184,7 +200,8 @@ const struct role schedd_role = {
                                        [TIMER_LEASES] = on_claim_deadline,
                                        [TIMER_PERIODIC_POLICY] = on_periodic_policy,
                                        [ALARM_CLAIM_IDLE_TOO_LONG] = on_claim_idle_too_long,
-                                       [ALARM_RECONNECT] = on_reconnect_alarm},
+                                       [ALARM_RECONNECT] = on_reconnect_alarm,
+                                       [ALARM_TIME_ZERO] = on_jobs_submitted},
     .peer_lost = on_startd_lost,
     .release = release,
 };

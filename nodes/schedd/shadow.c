@@ -9,12 +9,14 @@ static void activate(struct schedd *schedd, struct claim *claim)
     lease_begin(schedd, claim, claim->started_us, lease_of(schedd, job));
     disk_save_job(schedd, job);
     job_watch(schedd, job);
-    tell_startd(schedd, claim,
-                MAIL_WITH_AD(job->ad, &(Wire__Activate){WIRE_TYPE(activate), .claim = claim->id,
-                                                        .runtime_us = job->runtime_us,
-                                                        .runtime_at_mips = job->runtime_at_mips,
-                                                        .lease_us = claim->lease_us,
-                                                        .renewed_us = claim->renewed_us}));
+    tell_startd(
+        schedd, claim,
+        MAIL_WITH_AD(job->ad,
+                     &(Wire__Activate){WIRE_TYPE(activate), .claim = claim->id,
+                                       .runtime_us = job->runtime_us,
+                                       .runtime_at_mips = job->runtime_at_mips,
+                                       .lease_us = claim->lease_us, .renewed_us = claim->renewed_us,
+                                       .transfer_kib = job->transfer_kib, .realm = schedd->realm}));
 }
 
 /* Jobs start in bursts of JOB_START_COUNT, with JOB_START_DELAY between bursts. */

@@ -16,6 +16,7 @@ enum schedd_alarm {
     TIMER_PERIODIC_POLICY,
     ALARM_CLAIM_IDLE_TOO_LONG,
     ALARM_RECONNECT,
+    ALARM_TIME_ZERO,
 };
 
 enum {
@@ -103,6 +104,7 @@ struct schedd {
     uint32_t highest_level_seen; /* RESCHEDULE goes this far. Only a restart lowers it. */
     bool wants_negotiation;
     vtime_us last_scan_us;
+    uint32_t realm; /* Known once a job with a transfer has been submitted. */
 
     struct claim *claims;
     size_t jobs_on_claims;
@@ -118,6 +120,14 @@ struct schedd {
 
 /* Enters the jobs of a Submit, whose ads are as they are to be queued. */
 void enter_cluster(struct schedd *schedd, const struct mail *submission);
+/* Does what condor_submit asks for when it has queued its jobs. */
+input_handler on_jobs_submitted;
+
+/* ---- standing.c ---- */
+
+/* Asks for the claims of the submission's jobs that are to be running at time 0. */
+void standing_claims_request(struct schedd *schedd, const struct mail *submission);
+input_handler on_standing_claim;
 
 /* ---- scan.c ---- */
 
@@ -144,6 +154,8 @@ void flock_after_turn(struct schedd *schedd, struct submitter *submitter, uint32
                       bool satisfied);
 void flock_during_scan(struct schedd *schedd, struct submitter *submitter, bool has_idle_jobs);
 void flock_after_failed_update(struct schedd *schedd, struct submitter *submitter, uint32_t level);
+/* The submitter has a job in that pool at time 0, so its level must have come so far. */
+void flock_as_far_as(struct schedd *schedd, struct submitter *submitter, const char *tag);
 
 /* ---- reschedule.c ---- */
 
@@ -181,6 +193,9 @@ struct claim *claim_find(const struct schedd *schedd, uint64_t id);
 struct claim *claim_running(const struct schedd *schedd, uint64_t id, int32_t cluster,
                             int32_t proc);
 void claim_attach_job(struct schedd *schedd, struct claim *claim, struct job *job);
+/* Likewise, and records it. */
+void claim_place_job(struct schedd *schedd, struct claim *claim, struct job *job,
+                     Wire__JobPlaced__Via via);
 /* The job's new state is for the caller to set. */
 struct job *claim_detach_job(struct schedd *schedd, struct claim *claim);
 void tell_startd(struct schedd *schedd, const struct claim *claim, struct mail mail);

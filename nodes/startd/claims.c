@@ -63,9 +63,8 @@ void claim_refuse(struct startd *startd, const char *schedd, uint64_t id)
                    PLAIN_MAIL(&(Wire__ClaimReply){WIRE_TYPE(claim_reply), .claim = id}));
 }
 
-/* The job with its requests rounded up by MODIFY_REQUEST_EXPR_REQUEST<X>. */
-static const struct ad *with_rounded_requests(struct startd *startd, struct slot *slot,
-                                              const struct ad *job)
+const struct ad *with_rounded_requests(struct startd *startd, struct slot *slot,
+                                       const struct ad *job)
 {
     static const size_t ORDER[] = {RESOURCE_CPUS, RESOURCE_DISK, RESOURCE_MEMORY};
     struct ad *rounded = ad_create(job);
@@ -103,6 +102,16 @@ static const struct ad *sized_job(struct startd *startd, struct slot *slot, cons
     return may_stay_as_it_is && slot_accepts(startd, slot, job) ? ad_retain(job) : NULL;
 }
 
+struct amounts dynamic_size(struct startd *startd, struct slot *parent, const struct ad *job)
+{
+    struct amounts size = amounts_requested(startd->inventory.set, startd->node.evaluator, job,
+                                            slot_ad(startd, parent));
+    size.of[RESOURCE_CPUS] = fmax(1, size.of[RESOURCE_CPUS]);
+    size.of[RESOURCE_MEMORY] = fmax(1, ceil(size.of[RESOURCE_MEMORY]));
+    size.of[RESOURCE_DISK] = fmax(1, ceil(size.of[RESOURCE_DISK]));
+    return size;
+}
+
 /* NULL if the slot refuses. */
 static struct slot *carve_for(struct startd *startd, struct slot *parent, const struct ad *job,
                               uint64_t claim_id)
@@ -112,12 +121,8 @@ static struct slot *carve_for(struct startd *startd, struct slot *parent, const 
     if (!sized) {
         return NULL;
     }
-    struct amounts size =
-        amounts_requested(set, startd->node.evaluator, sized, slot_ad(startd, parent));
+    struct amounts size = dynamic_size(startd, parent, sized);
     ad_release(sized);
-    size.of[RESOURCE_CPUS] = fmax(1, size.of[RESOURCE_CPUS]);
-    size.of[RESOURCE_MEMORY] = fmax(1, ceil(size.of[RESOURCE_MEMORY]));
-    size.of[RESOURCE_DISK] = fmax(1, ceil(size.of[RESOURCE_DISK]));
     if (!amounts_fit(set, &size, &parent->free)) {
         return NULL;
     }

@@ -1,11 +1,12 @@
 #include "nodes/startd/layout.h"
 
 #include "nodes/startd/slot_type.h"
+#include "proto/base/work_limit.h"
 
 #include <math.h>
 
 enum {
-    MOST_SLOTS = 10000,
+    MOST_SLOTS = WORK_LIMIT(10000, 64),
     MOST_SLOT_TYPES = 1000,
 };
 

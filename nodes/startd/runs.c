@@ -8,6 +8,7 @@
 /* Round trips between starter and shadow before the job executes, and for input transfer. */
 static const double SET_UP_ROUND_TRIPS = 6.5;
 static const double TRANSFER_ROUND_TRIPS = 4;
+static const double BYTES_PER_KIB = 1024;
 /* Exits are handled one after another, but a shadow waits no longer than this for its startd. */
 #define LONGEST_EXIT_WAIT_US (20 * SECOND_US)
 #define LONGEST_RUN_US (36500 * DAY_US)
@@ -40,14 +41,75 @@ static void enter_phase(struct startd *startd, struct slot *slot, enum starter_p
     node_set_alarm(&startd->node, ALARM_STARTER, slot->claim.id, ends_us);
 }
 
+static int32_t job_number(const struct slot *slot, const struct name *part)
+{
+    return (int32_t)ad_integer(slot->claim.job, part);
+}
+
+bool slot_runs(const struct slot *slot, int32_t cluster, int32_t proc)
+{
+    return slot && has_job(slot) && job_number(slot, NAME("ClusterId")) == cluster &&
+           job_number(slot, NAME("ProcId")) == proc;
+}
+
+static void execute(struct startd *startd, struct slot *slot, vtime_us age_us)
+{
+    struct claim *claim = &slot->claim;
+    node_record(&startd->node,
+                MAIL_WITH_AD(slot_ad(startd, slot),
+                             &(Wire__RunStarted){WIRE_TYPE(run_started), .schedd = claim->schedd,
+                                                 .cluster = job_number(slot, NAME("ClusterId")),
+                                                 .proc = job_number(slot, NAME("ProcId")),
+                                                 .slot_id = slot->id, .claim = claim->id,
+                                                 .runtime_us = claim->starter.runtime_us,
+                                                 .age_us = age_us}));
+    claim->starter.executed = true;
+    enter_phase(startd, slot, STARTER_EXECUTING,
+                vtime_later(startd->node.now_us - age_us + claim->starter.runtime_us, 0));
+}
+
+/* The job has been running since the claim began. Nothing is to happen to it before time 0. */
+static void carry_on(struct startd *startd, struct slot *slot)
+{
+    struct claim *claim = &slot->claim;
+    claim->starter.start = claim->start;
+    claim->starter.phase = STARTER_EXECUTING;
+    slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_BUSY);
+    slot->entered_state = slot->entered_activity = claim->start;
+    execute(startd, slot, startd->node.now_us - claim->standing_since_us);
+    slot->review_us = 0;
+    poll_at(startd, 0);
+}
+
+/* Each start has the whole of the link's bandwidth to itself. */
+static vtime_us begin_transfer(struct startd *startd, struct slot *slot,
+                               const Wire__Activate *activate)
+{
+    const Wire__Hardware *hardware = hardware_of(startd);
+    if (!activate->transfer_kib || !hardware->n_bandwidths ||
+        !hardware->bandwidths[activate->realm]) {
+        return 0;
+    }
+    double seconds = (double)activate->transfer_kib * BYTES_PER_KIB /
+                     (double)hardware->bandwidths[activate->realm];
+    vtime_us duration_us = (vtime_us)fmin(seconds * (double)SECOND_US, (double)LONGEST_RUN_US);
+    node_record(&startd->node,
+                PLAIN_MAIL(&(Wire__TransferStarted){
+                    WIRE_TYPE(transfer_started), .schedd = slot->claim.schedd,
+                    .cluster = job_number(slot, NAME("ClusterId")),
+                    .proc = job_number(slot, NAME("ProcId")), .duration_us = duration_us}));
+    return duration_us;
+}
+
 void on_activate(struct node *node, const struct node_input *input)
 {
     struct startd *startd = (struct startd *)node;
     const Wire__Activate *activate = input->mail->body;
     const struct ad *job = input->mail->ads[0];
     struct slot *slot = slot_claimed_as(startd, activate->claim);
+    bool is_standing = input->now_us < 0;
     if (!slot || has_job(slot) || activate->renewed_us + activate->lease_us <= input->now_us ||
-        !slot_accepts(startd, slot, job)) {
+        (!is_standing && !slot_accepts(startd, slot, job))) {
         node_reply(node, input,
                    PLAIN_MAIL(&(Wire__ActivationRefused){WIRE_TYPE(activation_refused),
                                                          .claim = activate->claim}));
@@ -62,36 +124,15 @@ void on_activate(struct node *node, const struct node_input *input)
     claim->lease_us = activate->lease_us;
     lease_renew(startd, claim, activate->renewed_us);
     claim_set_job(startd, slot, job);
+    if (is_standing) {
+        carry_on(startd, slot);
+        return;
+    }
     enter_phase(startd, slot, STARTER_SETTING_UP,
                 node_free_at(node) + node->timing.costs_us[COST_JOB_START] +
-                    (vtime_us)(round_trips * (double)input->round_trip_us));
+                    (vtime_us)(round_trips * (double)input->round_trip_us) +
+                    begin_transfer(startd, slot, activate));
     slot_enter(startd, slot, STATE_CLAIMED, ACTIVITY_BUSY);
-}
-
-static int32_t job_number(const struct slot *slot, const struct name *part)
-{
-    return (int32_t)ad_integer(slot->claim.job, part);
-}
-
-bool slot_runs(const struct slot *slot, int32_t cluster, int32_t proc)
-{
-    return slot && has_job(slot) && job_number(slot, NAME("ClusterId")) == cluster &&
-           job_number(slot, NAME("ProcId")) == proc;
-}
-
-static void execute(struct startd *startd, struct slot *slot)
-{
-    struct claim *claim = &slot->claim;
-    node_record(&startd->node,
-                MAIL_WITH_AD(slot_ad(startd, slot),
-                             &(Wire__RunStarted){WIRE_TYPE(run_started), .schedd = claim->schedd,
-                                                 .cluster = job_number(slot, NAME("ClusterId")),
-                                                 .proc = job_number(slot, NAME("ProcId")),
-                                                 .slot_id = slot->id, .claim = claim->id,
-                                                 .runtime_us = claim->starter.runtime_us}));
-    claim->starter.executed = true;
-    enter_phase(startd, slot, STARTER_EXECUTING, startd->node.now_us + claim->starter.runtime_us);
-    slot_review(startd, slot);
 }
 
 static void queue_exit(struct startd *startd, struct slot *slot)
@@ -152,7 +193,8 @@ void on_starter_alarm(struct node *node, const struct node_input *input)
         return;
     }
     if (slot->claim.starter.phase == STARTER_SETTING_UP) {
-        execute(startd, slot);
+        execute(startd, slot, 0);
+        slot_review(startd, slot);
     } else if (slot->claim.starter.phase != STARTER_EXITING) {
         queue_exit(startd, slot);
     } else if (conclude(startd, slot, slot->state == STATE_PREEMPTING)) {

@@ -125,6 +125,7 @@ const struct role startd_role = {
             {&wire__drain__descriptor, on_drain},
             {&wire__cancel_drain__descriptor, on_cancel_drain},
             {&wire__wake__descriptor, on_wake},
+            {&wire__standing_claim__descriptor, on_standing_claim_asked},
             {&wire__boot__descriptor, on_boot},
             {&wire__reconfig__descriptor, on_reconfig},
             {0},

@@ -110,8 +110,9 @@ struct claim {
     double rank;
     int64_t start; /* Unix time. */
     bool was_activated;
-    bool is_backfill; /* Accepted during a drain. */
-    bool must_retire; /* PREEMPT has been true, which cannot be taken back. */
+    vtime_us standing_since_us; /* When its job started, if that is running at time 0. */
+    bool is_backfill;           /* Accepted during a drain. */
+    bool must_retire;           /* PREEMPT has been true, which cannot be taken back. */
     struct starter starter;
 
     vtime_us lease_us;
@@ -282,6 +283,16 @@ void claim_refuse(struct startd *startd, const char *schedd, uint64_t id);
 void claim_end(struct startd *startd, struct slot *slot);
 /* Likewise, but first kills any job, and tells the schedd. */
 void claim_kill(struct startd *startd, struct slot *slot, struct ending ending);
+
+/* The job with its requests rounded up by MODIFY_REQUEST_EXPR_REQUEST<X>. A new reference. */
+const struct ad *with_rounded_requests(struct startd *startd, struct slot *slot,
+                                       const struct ad *job);
+/* The dynamic slot that the job's requests call for. */
+struct amounts dynamic_size(struct startd *startd, struct slot *parent, const struct ad *job);
+
+/* ---- standing.c ---- */
+
+input_handler on_standing_claim_asked;
 
 /* ---- preemption.c ---- */
 

@@ -7,7 +7,8 @@
 
 const char *via_name(Wire__JobPlaced__Via via)
 {
-    static const char *const NAMES[VIA_COUNT] = {"negotiated", "leftover", "reused", "rematched"};
+    static const char *const NAMES[VIA_COUNT] = {"negotiated", "leftover", "reused", "rematched",
+                                                 "already-running"};
     return NAMES[via];
 }
 
@@ -47,16 +48,20 @@ struct results *results_create(const struct scenario *scenario)
     struct results *results = memory_allocate(1, sizeof *results);
     results->scenario = scenario;
     job_index_build(&results->index, scenario);
-    struct job_result *job = results->jobs = memory_allocate(results->index.job_count, sizeof *job);
+    results->jobs = memory_allocate(results->index.job_count, sizeof *results->jobs);
     ARRAY_EACH (submission, scenario->submissions) {
+        size_t first = first_job_of(&results->index, submission);
         for (size_t proc = 0; proc < submission->submitted.jobs.count; proc++) {
-            *job++ =
-                (struct job_result){.batch = submission->batch,
-                                    .schedd = scenario->batches.items[submission->batch].schedd,
-                                    .cluster = submission->cluster,
-                                    .proc = (int32_t)proc,
-                                    .submitted_us = submission->at_us,
-                                    .ad = ad_retain(submission->submitted.jobs.items[proc].ad)};
+            results->jobs[first + proc] = (struct job_result){
+                .batch = submission->batch,
+                .model = first + proc,
+                .submission = (uint32_t)(submission - scenario->submissions.items),
+                .model_proc = (uint32_t)proc,
+                .schedd = scenario->batches.items[submission->batch].schedd,
+                .cluster = submission->cluster,
+                .proc = (int32_t)proc,
+                .submitted_us = submission->at_us,
+                .ad = ad_retain(submission->submitted.jobs.items[proc].ad)};
         }
     }
     results->machines = memory_allocate(scenario->hosts.count, sizeof *results->machines);
@@ -84,6 +89,29 @@ void results_destroy(struct results *results)
     free(results);
 }
 
+static void on_submit(void *context, const struct observation *observation)
+{
+    struct results *results = context;
+    const Wire__Submit *submit = observation->mail->body;
+    if (!submit->top_up) {
+        return;
+    }
+    const struct scenario_submission *like =
+        &results->scenario->submissions.items[submit->top_up->submission];
+    size_t first = job_number(&results->index, observation->host, submit->cluster, 0);
+    for (size_t proc = 0; proc < observation->mail->ad_count; proc++) {
+        size_t model_proc = (submit->top_up->first_proc + proc) % like->submitted.jobs.count;
+        results->jobs[first + proc] =
+            (struct job_result){.batch = like->batch,
+                                .model = first_job_of(&results->index, like) + model_proc,
+                                .model_proc = (uint32_t)model_proc,
+                                .submission = submit->top_up->submission,
+                                .schedd = observation->host,
+                                .cluster = submit->cluster,
+                                .proc = (int32_t)proc};
+    }
+}
+
 static void on_jobs_queued(void *context, const struct observation *observation)
 {
     struct results *results = context;
@@ -95,7 +123,7 @@ static void on_jobs_queued(void *context, const struct observation *observation)
         results->submitted_count = first + observation->mail->ad_count;
     }
     for (size_t proc = 0; proc < observation->mail->ad_count; proc++) {
-        jobs[proc].submitted_us = observation->at_us;
+        jobs[proc].submitted_us = vtime_later(observation->at_us, 0);
         ad_release(jobs[proc].ad);
         jobs[proc].ad = ad_retain(observation->mail->ads[proc]);
         jobs[proc].held = job_is_held(jobs[proc].ad);
@@ -184,7 +212,10 @@ static void on_run_started(void *context, const struct observation *observation)
                                                           started->cluster, started->proc)];
     struct run *run = &ARRAY_LAST(job->runs);
     job->started = true;
-    run->start_us = observation->at_us;
+    run->start_us = observation->at_us - started->age_us;
+    if (!run_was_placed(run)) {
+        job->submitted_us = run->placed_us = run->start_us;
+    }
     run->slot = string_intern(ad_text(observation->mail->ads[0], NAME("Name")));
     run->cpus = value_to_real(ad_plain_value(observation->mail->ads[0], NAME("Cpus")), 0);
     drains_count_run(results, run);
@@ -266,6 +297,7 @@ static void observe(void *context, const struct observation *observation)
         {&wire__job_unplaced__descriptor, on_job_unplaced},
         {&wire__job_status_changed__descriptor, on_job_status_changed},
         {&wire__jobs_queued__descriptor, on_jobs_queued},
+        {&wire__submit__descriptor, on_submit},
         {0},
     };
     struct results *results = context;

@@ -8,7 +8,7 @@
 #define NO_HOST SIZE_MAX
 #define NO_JOB SIZE_MAX
 #define RULE_COUNT (WIRE__RULE__MACHINE_POLICY + 1)
-#define VIA_COUNT (WIRE__JOB_PLACED__VIA__REMATCHED + 1)
+#define VIA_COUNT (WIRE__JOB_PLACED__VIA__ALREADY_RUNNING + 1)
 
 enum outcome_of_run {
     RUN_RUNNING,
@@ -44,14 +44,20 @@ struct run {
     const char *negotiator; /* With `cycle`, the match that the claim descends from. */
     uint32_t cycle;
     vtime_us placed_us;
-    vtime_us start_us;
-    vtime_us end_us; /* VTIME_NEVER while it runs. */
-    double cpus;     /* Of its slot. */
+    vtime_us start_us; /* Before time 0 for a job that was already running then. */
+    vtime_us end_us;   /* VTIME_NEVER while it runs. */
+    double cpus;       /* Of its slot. */
     enum outcome_of_run outcome;
     struct eviction eviction;
     double lost_core_seconds; /* All of the run, if it was cut short: nothing checkpoints. */
     struct passed_over passed_over;
 };
+
+/* Whether the emulation chose its machine. Only such a run counts as a start. */
+static inline bool run_was_placed(const struct run *run)
+{
+    return run->via != WIRE__JOB_PLACED__VIA__ALREADY_RUNNING;
+}
 
 /* As its schedd has it. */
 enum queue_status {
@@ -64,6 +70,11 @@ enum queue_status {
 
 struct job_result {
     size_t batch;
+    /* Its own number or, if `keep_idle` added it, that of the job that it is like. Unlike an added
+     * job's own number, this means the same in every run of the scenario. */
+    size_t model;
+    uint32_t submission; /* With `model_proc`, where the scenario has the model. */
+    uint32_t model_proc;
     size_t schedd;
     int32_t cluster;
     int32_t proc;
@@ -99,7 +110,7 @@ struct drain {
 struct results {
     const struct scenario *scenario;
     struct job_index index;
-    struct job_result *jobs; /* By job number. */
+    struct job_result *jobs; /* By job number. One that `keep_idle` has not added is zeroed. */
     size_t submitted_count;  /* The jobs after these were due only after the end of the run. */
     ARRAY(struct term) terms;
     ARRAY(struct drain) drains;

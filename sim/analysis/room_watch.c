@@ -150,10 +150,11 @@ static void judge(struct room_watch *watch, size_t job_number, struct run *run)
 {
     struct job_watch *job = &watch->jobs[job_number];
     const struct results *standard = watch->results->standard;
-    if (!standard || !standard->jobs[job_number].ad) {
+    size_t model = watch->results->jobs[job_number].model;
+    if (!standard || !standard->jobs[model].ad) {
         standard = watch->results;
     }
-    struct question question = {.job = &standard->jobs[job_number],
+    struct question question = {.job = &standard->jobs[model],
                                 .pools = standard->pools,
                                 .run = run,
                                 .until_us = vtime_earlier(run->placed_us + WATCH_US, run->end_us)};
@@ -195,7 +196,7 @@ static void settle(struct room_watch *watch, const struct pending *pending)
 {
     give_place_back(&watch->jobs[pending->job]);
     ARRAY_EACH (run, watch->results->jobs[pending->job].runs) {
-        if (!pending->is_end && run->placed_us == pending->at_us) {
+        if (!pending->is_end && run_was_placed(run) && run->placed_us == pending->at_us) {
             judge(watch, pending->job, run);
         }
     }

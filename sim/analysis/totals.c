@@ -21,14 +21,18 @@ static void count_run(struct totals *totals, const struct scenario *scenario,
     size_t from = scenario->hosts.items[job->schedd].realm;
     size_t to = scenario->hosts.items[run->host].realm;
     bool passed_over = run->passed_over.host != NO_HOST;
-    totals->starts++;
     totals->starts_via[run->via]++;
+    count_loss(totals, run);
+    if (!run_was_placed(run)) {
+        totals->already_running++;
+        return;
+    }
+    totals->starts++;
     totals->passed_over += passed_over;
     totals->passed_over_via[run->via] += passed_over;
     totals->ranking_starts += job_ranks_machines(job->ad);
     totals->starts_by_realms[from * scenario->realms.count + to]++;
     totals->starts_by_host[run->host]++;
-    count_loss(totals, run);
 }
 
 static void count_state(struct totals *totals, const struct job_result *job)
@@ -65,7 +69,7 @@ struct totals totals_of(const struct results *results)
         ARRAY_EACH (run, job->runs) {
             count_run(&totals, scenario, job, run);
         }
-        if (job->runs.count) {
+        if (job->runs.count && run_was_placed(job->runs.items)) {
             ARRAY_PUSH(waits, job->runs.items[0].start_us - job->submitted_us);
         }
     }

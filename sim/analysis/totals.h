@@ -17,6 +17,7 @@ struct totals {
     size_t held;
     size_t removed;
 
+    size_t already_running; /* At time 0. Those runs are in `starts_via`, but are no starts. */
     size_t starts;
     size_t starts_via[VIA_COUNT];
     size_t passed_over;

@@ -2,17 +2,28 @@
 
 #include "sim/engine/engine.h"
 
+static struct observer bystander;
+
+void trial_set_bystander(struct observer observer)
+{
+    bystander = observer;
+}
+
 static bool play_out(struct trial *trial, const struct observer *observer, bool explains,
                      struct error *error)
 {
-    struct observer observers[2] = {results_observer(trial->results)};
+    struct observer observers[3] = {results_observer(trial->results)};
+    size_t count = 1;
     if (observer) {
-        observers[1] = *observer;
+        observers[count++] = *observer;
+    }
+    if (bystander.observe) {
+        observers[count++] = bystander;
     }
     struct play play = {.scenario = trial->scenario,
                         .driver = direct_driver_create(),
                         .observers = observers,
-                        .observer_count = observer ? 2 : 1,
+                        .observer_count = count,
                         .explains = explains,
                         .warnings = &trial->scenario->warnings};
     bool played = engine_play(&play, error);

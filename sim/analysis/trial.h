@@ -19,3 +19,6 @@ bool trial_play_against(struct trial *trial, struct scenario *scenario,
                         const struct results *standard, const struct observer *observer,
                         struct error *error);
 void trial_free(struct trial *trial);
+
+/* Every trial from now on shows its run to this observer too, as for a report of progress. */
+void trial_set_bystander(struct observer observer);

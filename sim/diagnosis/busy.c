@@ -153,7 +153,8 @@ static void on_job_placed(void *context, const struct observation *observation)
     release_slot(watch, number);
     struct known_slot *own =
         &watch->inquiry->machines.hosts[host].slots.items[slot_name_id(placed->slot) - 1];
-    if (job_ranks_machines(job->ad) && is_crowded_out(watch, job, own)) {
+    if (run_was_placed(&ARRAY_LAST(job->runs)) && job_ranks_machines(job->ad) &&
+        is_crowded_out(watch, job, own)) {
         watch->jobs[number].crowded_out_us = observation->at_us;
         watch->jobs[number].best_host = batch->slots.items[0].host + 1;
     }

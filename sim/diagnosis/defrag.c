@@ -53,7 +53,7 @@ void defrag_watch_destroy(struct defrag_watch *watch)
 
 typedef ARRAY(size_t) job_list;
 
-static void list_fragmented_jobs(struct inquiry *inquiry, job_list *jobs)
+static void list_fragmented_jobs(struct inquiry *inquiry, vtime_us now_us, job_list *jobs)
 {
     const struct results *results = inquiry->trial.results;
     size_t kinds = 0;
@@ -62,7 +62,8 @@ static void list_fragmented_jobs(struct inquiry *inquiry, job_list *jobs)
     for (size_t number = 0; number < results->submitted_count && kinds <= MOST_KINDS_OF_JOB;
          number++) {
         judged = judged && !opens_run_of_like_jobs(results, number);
-        if (!job_is_waiting(&results->jobs[number])) {
+        if (!job_is_waiting(&results->jobs[number]) ||
+            results->jobs[number].submitted_us > now_us) {
             continue;
         }
         if (!judged) {
@@ -101,7 +102,7 @@ void defrag_watch_observe(struct defrag_watch *watch, const struct observation *
     watch->polls++;
     watch->fruitless[poll->gate] += !poll->drained;
     job_list jobs = {0};
-    list_fragmented_jobs(watch->inquiry, &jobs);
+    list_fragmented_jobs(watch->inquiry, observation->at_us, &jobs);
     watch->needed_polls += jobs.count > 0;
     if (jobs.count && poll->gate == WIRE__DEFRAG_POLLED__GATE__NO_QUOTA) {
         note_obstacle(&watch->no_quota, observation, &jobs);

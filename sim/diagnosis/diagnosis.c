@@ -91,6 +91,15 @@ bool diagnose(struct diagnosis *diagnosis, const char *scenario,
                    &(struct variant){.source = &loaded->source, .overrides = overrides}, error);
 }
 
+bool diagnose_source(struct diagnosis *diagnosis, const struct source *source,
+                     const struct scenario_overrides *overrides, struct error *error)
+{
+    struct scenario *loaded = scenario_load_source(source, overrides, error);
+    return loaded &&
+           examine(diagnosis, loaded,
+                   &(struct variant){.source = &loaded->source, .overrides = overrides}, error);
+}
+
 static size_t jobs_of(const struct diagnosis *diagnosis, enum cause_code code)
 {
     ARRAY_EACH (cause, diagnosis->causes) {

@@ -28,6 +28,9 @@ struct diagnosis {
  * result. */
 bool diagnose(struct diagnosis *diagnosis, const char *scenario,
               const struct scenario_overrides *overrides, struct error *error);
+/* Likewise from a scenario's text, as scenario_load_source reads it. */
+bool diagnose_source(struct diagnosis *diagnosis, const struct source *source,
+                     const struct scenario_overrides *overrides, struct error *error);
 /* Fills `stack`: takes the leading cause away, plays again, and so on while another takes its
  * place. */
 bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overrides *overrides,

@@ -14,6 +14,26 @@ static bool play_variant(struct trial *trial, const struct variant *variant, str
     return scenario && trial_play(trial, scenario, NULL, error);
 }
 
+/* The job's first run that the emulation placed; NULL if it has none. */
+static const struct run *first_start(const struct job_result *job)
+{
+    ARRAY_EACH (run, job->runs) {
+        if (run_was_placed(run)) {
+            return run;
+        }
+    }
+    return NULL;
+}
+
+/* The same job in a run of a variant. NULL if that run lacks it, as it may one of `keep_idle`. */
+static const struct job_result *twin_in(const struct results *other, const struct results *results,
+                                        size_t number)
+{
+    bool has_it =
+        number < other->submitted_count && other->jobs[number].model == results->jobs[number].model;
+    return has_it ? &other->jobs[number] : NULL;
+}
+
 static const struct ad *slot_of_run(struct inquiry *inquiry, const struct run *run)
 {
     return slot_emptied(&inquiry->machines.hosts[run->host].slots.items[run->slot_id - 1]);
@@ -65,7 +85,7 @@ static void count_move(struct diagnosis *diagnosis, enum cause_code code,
     const struct ad *slot = slot_of_run(inquiry, freed);
     const struct requirement_clause *clause = clause_against(inquiry, job, code, slot);
     double rank = rank_of(inquiry->evaluator, job->ad, slot);
-    const struct run *own = job->runs.count ? &job->runs.items[0] : NULL;
+    const struct run *own = first_start(job);
     double own_rank =
         own ? rank_of(inquiry->evaluator, job->ad, slot_of_run(inquiry, own)) : -INFINITY;
     if (!clause || rank <= own_rank) {
@@ -102,9 +122,9 @@ static bool find_added_clause(struct diagnosis *diagnosis, const struct variant 
     bool played = play_variant(&trial, &without, error);
     const struct results *results = diagnosis->trial.results;
     for (size_t job = 0; played && job < results->submitted_count; job++) {
-        if (trial.results->jobs[job].runs.count) {
-            count_move(diagnosis, code, &results->jobs[job],
-                       &trial.results->jobs[job].runs.items[0]);
+        const struct job_result *twin = twin_in(trial.results, results, job);
+        if (twin && first_start(twin)) {
+            count_move(diagnosis, code, &results->jobs[job], first_start(twin));
         }
     }
     trial_free(&trial);
@@ -115,11 +135,11 @@ static bool find_added_clause(struct diagnosis *diagnosis, const struct variant 
 static bool runs_where_blanks_matter(struct inquiry *inquiry, const struct job_result *job,
                                      const struct ad *padded, const struct ad *trimmed)
 {
-    if (!job->runs.count) {
+    if (!first_start(job)) {
         return false;
     }
     struct evaluator *evaluator = inquiry->evaluator;
-    const struct ad *slot = slot_of_run(inquiry, &job->runs.items[0]);
+    const struct ad *slot = slot_of_run(inquiry, first_start(job));
     return rank_of(evaluator, padded, slot) != rank_of(evaluator, trimmed, slot) ||
            ads_match(evaluator, slot, padded) != ads_match(evaluator, slot, trimmed);
 }
@@ -132,8 +152,8 @@ static void count_padded_moves(struct inquiry *inquiry, const struct results *me
     int64_t *flows = memory_allocate(results->scenario->batches.count, sizeof *flows);
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *before = &results->jobs[number];
-        const struct job_result *after = &mended->jobs[number];
-        if (number < mended->submitted_count) {
+        const struct job_result *after = twin_in(mended, results, number);
+        if (after) {
             flows[before->batch] +=
                 (int)runs_where_blanks_matter(inquiry, after, before->ad, after->ad) -
                 (int)runs_where_blanks_matter(inquiry, before, before->ad, after->ad);

@@ -47,11 +47,8 @@ void inquiry_free(struct inquiry *inquiry)
 
 struct job_source job_source(const struct scenario *scenario, const struct job_result *job)
 {
-    const struct scenario_submission *submission = scenario->submissions.items;
-    while (submission->batch != job->batch || submission->cluster != job->cluster) {
-        submission++;
-    }
-    const struct submitted_job *submitted = &submission->submitted.jobs.items[job->proc];
+    const struct scenario_submission *submission = &scenario->submissions.items[job->submission];
+    const struct submitted_job *submitted = &submission->submitted.jobs.items[job->model_proc];
     const struct requirement_clause *clauses = submission->submitted.clauses.items;
     return (struct job_source){submission, clauses ? clauses + submitted->first_clause : NULL,
                                submitted->clause_count};
@@ -75,11 +72,9 @@ const char *quota_knob(const struct inquiry *inquiry, size_t negotiator, const c
 
 const char *job_label(const struct scenario *scenario, const struct job_result *job)
 {
-    ARRAY_EACH (batch, scenario->batches) {
-        if (batch->schedd != job->schedd) {
-            return string_format("%s#%d.%d", name_of_host(scenario, job->schedd), job->cluster,
-                                 job->proc);
-        }
+    if (scenario->has_several_schedds) {
+        return string_format("%s#%d.%d", name_of_host(scenario, job->schedd), job->cluster,
+                             job->proc);
     }
     return string_format("%d.%d", job->cluster, job->proc);
 }

@@ -71,18 +71,24 @@ static bool find_job(const struct scenario *scenario, const struct scenario_host
                      long cluster, long proc, size_t *job, struct error *error)
 {
     word_list found = {0};
-    size_t first_job = 0;
+    struct job_index index;
+    job_index_build(&index, scenario);
     ARRAY_EACH (submission, scenario->submissions) {
         const struct scenario_host *host =
             &scenario->hosts.items[scenario->batches.items[submission->batch].schedd];
         if ((!schedd || schedd == host) && submission->cluster == cluster &&
             (size_t)proc < submission->submitted.jobs.count) {
-            *job = first_job + (size_t)proc;
+            *job = first_job_of(&index, submission) + (size_t)proc;
             ARRAY_PUSH(found, string_format("%s#%ld.%ld", host->name, cluster, proc));
         }
-        first_job += submission->submitted.jobs.count;
     }
     size_t count = found.count;
+    if (cluster >= index.first_top_up_cluster && (size_t)proc < index.top_up_room &&
+        (size_t)(cluster - index.first_top_up_cluster) + (size_t)proc < index.top_up_room) {
+        *job = job_number(&index, 0, (int32_t)cluster, (int32_t)proc);
+        count = 1;
+    }
+    job_index_free(&index);
     if (count > 1) {
         error_set(error, NOWHERE, "%zu schedds have a job %ld.%ld", count, cluster, proc);
         error_set_remedy(error, "Say which of %s.", list_phrase(&found));
@@ -114,4 +120,22 @@ bool job_chosen(const struct scenario *scenario, const char *text, size_t *job, 
         return false;
     }
     return find_job(scenario, schedd, cluster, proc, job, error);
+}
+
+bool job_was_added(const struct results *results, size_t job, const char *text, struct error *error)
+{
+    const struct scenario *scenario = results->scenario;
+    const struct job_result *added = &results->jobs[job];
+    const char *mark = strchr(text, '#');
+    const struct scenario_host *schedd =
+        mark ? scenario_find_host(scenario, name_intern_bytes(text, (size_t)(mark - text))->text)
+             : &scenario->hosts.items[added->schedd];
+    if (added->ad && added->cluster == strtol(mark ? mark + 1 : text, NULL, 10) &&
+        schedd == &scenario->hosts.items[added->schedd]) {
+        return true;
+    }
+    error_set(error, NOWHERE, "%s has no job %s, and keep_idle adds none with that id",
+              scenario->name, text);
+    error_set_remedy(error, "`flocksim run --json` lists every job.");
+    return false;
 }

@@ -43,15 +43,15 @@ static void say(struct narrator *narrator, const struct observation *observation
                 const char *text)
 {
     struct story *story = narrator->story;
+    vtime_us at_us = vtime_later(observation->at_us, 0);
     for (size_t i = story->lines.count; gist && i-- > 0 && story->lines.items[i].gist;) {
         if (story->lines.items[i].gist == gist) {
             story->lines.items[i].repeats++;
-            story->lines.items[i].last_us = observation->at_us;
+            story->lines.items[i].last_us = at_us;
             return;
         }
     }
-    ARRAY_PUSH(story->lines,
-               (struct story_line){.at_us = observation->at_us, .text = text, .gist = gist});
+    ARRAY_PUSH(story->lines, (struct story_line){.at_us = at_us, .text = text, .gist = gist});
 }
 
 static bool is_the_job(const struct narrator *narrator, size_t schedd, int32_t cluster,
@@ -86,6 +86,16 @@ static const char *flock_list(const struct narrator *narrator)
         "FLOCK_COLLECTOR_HOSTS");
 }
 
+static bool is_running_at_time_0(const struct scenario *scenario, const struct job_result *job)
+{
+    size_t count = 0;
+    ARRAY_EACH (jobs, scenario->batches.items[job->batch].running) {
+        count += jobs->count;
+    }
+    return job->cluster == scenario->submissions.items[job->submission].cluster &&
+           (size_t)job->proc < count;
+}
+
 static void on_jobs_queued(void *context, const struct observation *observation)
 {
     struct narrator *narrator = context;
@@ -95,6 +105,10 @@ static void on_jobs_queued(void *context, const struct observation *observation)
         return;
     }
     narrator->submitter = submitter_of_job(job->ad);
+    narrator->story->inquiry.cycles.keep_ads_for = job->schedd; /* Unknown till now for a top-up. */
+    if (is_running_at_time_0(narrator->scenario, job)) {
+        return;
+    }
     begin_waiting(narrator);
     uint32_t level = flock_level_now(&narrator->story->inquiry, job);
     const char *flocking = "";
@@ -153,6 +167,8 @@ static void on_flock_level_changed(void *context, const struct observation *obse
         [WIRE__FLOCK_LEVEL_CHANGED__RULE__COLLECTOR_FAILED] =
             "the last pool's collector did not take the ad",
         [WIRE__FLOCK_LEVEL_CHANGED__RULE__SATISFIED] = "a nearer pool matched every job",
+        [WIRE__FLOCK_LEVEL_CHANGED__RULE__ALREADY_FLOCKED] =
+            "a job of its owner already runs in that pool",
     };
     struct narrator *narrator = context;
     const Wire__FlockLevelChanged *change = observation->mail->body;
@@ -278,7 +294,9 @@ static void on_job_placed(void *context, const struct observation *observation)
     const Wire__JobPlaced *placed = observation->mail->body;
     if (is_the_job(narrator, observation->host, placed->cluster, placed->proc)) {
         narrator->waiting = false;
-        say(narrator, observation, NULL, placement_sentence(placed));
+        if (placed->via != WIRE__JOB_PLACED__VIA__ALREADY_RUNNING) {
+            say(narrator, observation, NULL, placement_sentence(placed));
+        }
         struct known_host *machine =
             &narrator->story->inquiry.machines
                  .hosts[host_named(narrator->scenario, slot_name_host(placed->slot))];
@@ -314,8 +332,24 @@ static void on_run_started(void *context, const struct observation *observation)
     if (run->proc == narrator->job->proc &&
         is_the_job(narrator, host_named(narrator->scenario, run->schedd), run->cluster,
                    run->proc)) {
+        const struct run *result = &ARRAY_LAST(narrator->job->runs);
         say(narrator, observation, NULL,
-            string_format("It starts on %s.", ad_text(observation->mail->ads[0], NAME("Name"))));
+            run_was_placed(result)
+                ? string_format("It starts on %s.", result->slot)
+                : string_format("It is running on %s, and has been for %s.", result->slot,
+                                duration_phrase(-result->start_us)));
+    }
+}
+
+static void on_transfer_started(void *context, const struct observation *observation)
+{
+    struct narrator *narrator = context;
+    const Wire__TransferStarted *transfer = observation->mail->body;
+    if (is_the_job(narrator, host_named(narrator->scenario, transfer->schedd), transfer->cluster,
+                   transfer->proc)) {
+        say(narrator, observation, NULL,
+            string_format("It holds the slot while its input crosses the link, which takes %s.",
+                          duration_phrase(transfer->duration_us)));
     }
 }
 
@@ -358,6 +392,7 @@ void narrator_observe(struct narrator *narrator, const struct observation *obser
         {&wire__update__descriptor, on_update},
         {&wire__job_placed__descriptor, on_job_placed},
         {&wire__run_started__descriptor, on_run_started},
+        {&wire__transfer_started__descriptor, on_transfer_started},
         {&wire__slot_matched__descriptor, on_slot_matched},
         {&wire__request_rejected__descriptor, on_request_rejected},
         {&wire__turn_taken__descriptor, on_turn_taken},

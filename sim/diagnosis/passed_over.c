@@ -78,9 +78,10 @@ static struct nearness nearness_in(const struct results *results, const struct s
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *job = &results->jobs[number];
         for (size_t i = 0; i < job->runs.count && cause_touches(cause, job->batch); i++) {
-            nearness.starts++;
-            nearness.near +=
-                latency_between(distances, job->schedd, job->runs.items[i].host) <= near_us;
+            bool placed = run_was_placed(&job->runs.items[i]);
+            nearness.starts += placed;
+            nearness.near += placed && latency_between(distances, job->schedd,
+                                                       job->runs.items[i].host) <= near_us;
         }
     }
     return nearness;
@@ -93,8 +94,11 @@ static vtime_us nearest_used(const struct results *results, const struct cause *
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *job = &results->jobs[number];
         for (size_t i = 0; i < job->runs.count && cause_touches(cause, job->batch); i++) {
-            nearest_us = vtime_earlier(nearest_us, latency_between(results->scenario, job->schedd,
-                                                                   job->runs.items[i].host));
+            if (run_was_placed(&job->runs.items[i])) {
+                nearest_us =
+                    vtime_earlier(nearest_us, latency_between(results->scenario, job->schedd,
+                                                              job->runs.items[i].host));
+            }
         }
     }
     return nearest_us;

@@ -58,6 +58,16 @@ static void judge_run(struct story *story, const struct job_result *job)
     struct inquiry *inquiry = &story->inquiry;
     const struct run *run = story->run;
     struct charge charge = {0};
+    if (!run_was_placed(run)) {
+        story->verdict.code = via_name(run->via);
+        story->verdict.summary = string_format(
+            "Job %s was already running on %s at time 0. The scenario says so, and nothing in the "
+            "run chose that machine. To see how such jobs are placed, import the pool with "
+            "--history, which replays them.",
+            job_label(inquiry->trial.scenario, job),
+            name_of_host(inquiry->trial.scenario, run->host));
+        return;
+    }
     if (run->passed_over.host != NO_HOST) {
         charge = charge_run(inquiry, story->job, run);
         story->verdict.code = cause_name(charge.code);
@@ -102,7 +112,7 @@ static void remark_on_pools(struct story *story, const struct job_result *job)
         word_list *list = word_list_contains(&story->pools_asked, tag) ? &asked : &not_asked;
         ARRAY_PUSH(*list, level ? tag : "the home pool");
     }
-    if (pools.count) {
+    if (pools.count && (!story->run || run_was_placed(story->run))) {
         ARRAY_PUSH(story->remarks,
                    string_format("Pools that negotiated while it waited: %s. Not asked: %s.",
                                  asked.count ? list_phrase(&asked) : "none",
@@ -138,7 +148,7 @@ static void remark_on_mistakes_and_evictions(struct story *story, const struct j
     }
 }
 
-static bool conclude(struct story *story, struct error *error)
+bool story_conclude(struct story *story, struct error *error)
 {
     const struct results *results = story->inquiry.trial.results;
     const struct job_result *job = &results->jobs[story->job];
@@ -181,7 +191,8 @@ bool story_tell(struct story *story, struct scenario *scenario, const char *job,
     bool played =
         inquiry_play(&story->inquiry, scenario, (struct observer){observe, &listener}, error);
     narrator_destroy(listener.narrator);
-    return played && conclude(story, error);
+    return played && job_was_added(story->inquiry.trial.results, story->job, job, error) &&
+           story_conclude(story, error);
 }
 
 void story_free(struct story *story)

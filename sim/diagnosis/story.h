@@ -45,6 +45,8 @@ struct story {
 /* Takes the scenario over. `not_host` may be NULL. The story needs freeing whatever the result. */
 bool story_tell(struct story *story, struct scenario *scenario, const char *job,
                 const char *not_host, struct error *error);
+/* The last step of story_tell: gives the verdict, once the run is over. */
+bool story_conclude(struct story *story, struct error *error);
 void story_free(struct story *story);
 
 /* ---- narrator.c ---- */
@@ -58,6 +60,9 @@ void narrator_destroy(struct narrator *narrator);
 
 bool job_chosen(const struct scenario *scenario, const char *text, size_t *job,
                 struct error *error);
+/* A job of `keep_idle` can be chosen before the run, but only the run shows whether it exists. */
+bool job_was_added(const struct results *results, size_t job, const char *text,
+                   struct error *error);
 bool machine_chosen(const struct scenario *scenario, const char *text, size_t *host,
                     struct error *error);
 

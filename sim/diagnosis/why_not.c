@@ -115,6 +115,9 @@ static const char *in_the_sort(struct story *story, const struct alternative *al
 static const char *despite_room(struct story *story, struct alternative *alternative)
 {
     const struct run *run = story->run;
+    if (!run_was_placed(run)) {
+        return "The job was already running at time 0, and nothing moves a running job.";
+    }
     if (link_is_cut(story->inquiry.trial.scenario, job_of(story)->schedd, alternative->host,
                     run->placed_us)) {
         return "The link between it and the schedd was down.";

@@ -15,8 +15,9 @@ enum event_kind {
     DUE_ALARM,
     DUE_BOOT,
     DUE_STOP,
-    DUE_SUBMISSION,
+    DUE_SUBMISSION, /* From here on, the scenario's own doing. */
     DUE_SCENARIO_EVENT,
+    DUE_TOP_UP,
 };
 
 struct event {
@@ -33,7 +34,7 @@ struct event {
     struct peer addressee; /* Mail: as the sender wrote it. */
     struct mail *mail;     /* Owned. */
     struct alarm alarm;
-    size_t index; /* Into the scenario's submissions or events. */
+    size_t index; /* Into the scenario's submissions, events or batches. */
 };
 
 /* Starts zeroed. */

@@ -130,6 +130,10 @@ static bool report(struct engine *engine, uint32_t node, const Wire__Problem *pr
               origin.kind == ORIGIN_FILE ? origin.where
                                          : engine->scenario->hosts.items[node_host(node)].where,
               "%s", problem->message);
+    if (problem->line) {
+        told.where =
+            (struct location){engine->scenario->source.start.file, problem->line, problem->column};
+    }
     error_set_remedy(&told, "%s", problem->remedy);
     if (problem->fatal) {
         *error = told;
@@ -143,13 +147,19 @@ static bool record(struct engine *engine, const struct step *step, const struct 
                    struct error *error)
 {
     if (MAIL_IS(mail, run_started) || MAIL_IS(mail, run_ended)) {
-        engine->last_activity_us = step->input.now_us;
+        engine_note_activity(engine, step->input.now_us);
+    } else if (MAIL_IS(mail, transfer_started)) {
+        const Wire__TransferStarted *transfer = mail->body;
+        engine_note_activity(engine, step->input.now_us + transfer->duration_us);
     }
     struct observation observation = {.kind = OBSERVED_RECORD,
                                       .at_us = step->input.now_us,
                                       .host = node_host(step->node),
                                       .daemon = node_daemon(step->node),
                                       .mail = mail};
+    if (engine->top_ups) {
+        top_ups_observe(engine, &observation);
+    }
     return engine_observe(engine, &observation, error) &&
            (!MAIL_IS(mail, problem) || report(engine, step->node, mail->body, error));
 }

@@ -37,7 +37,7 @@ static vtime_us end_of_run(const struct engine *engine)
 
 static bool is_scripted(const struct event *event)
 {
-    return event->kind == DUE_SUBMISSION || event->kind == DUE_SCENARIO_EVENT;
+    return event->kind >= DUE_SUBMISSION;
 }
 
 /* No effect is felt within the shortest delay, so the events that fall within it can run together,
@@ -127,6 +127,7 @@ bool engine_play(struct play *play, struct error *error)
     network_free(&engine.network);
     audit_destroy(engine.audit);
     stalls_free(&engine);
+    top_ups_destroy(engine.top_ups);
     disk_free(&engine.disk);
     lives_free(&engine);
     for (size_t host = 0; host < scenario->hosts.count; host++) {

@@ -65,6 +65,10 @@ void life_begin(struct engine *engine, uint32_t node, vtime_us at_us)
         .kflops = host->kflops,
         .asleep = host->asleep && at_us < 0,
         .wakes = host->wakes};
+    if (scenario->bandwidths) {
+        hardware.n_bandwidths = scenario->realms.count;
+        hardware.bandwidths = &scenario->bandwidths[host->realm * scenario->realms.count];
+    }
     Wire__Boot message = {WIRE_TYPE(boot),
                           .host = host->name,
                           .node = node,

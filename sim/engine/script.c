@@ -1,8 +1,6 @@
 /* What the scenario itself makes happen: the pool's start-up, submissions and events. */
 #include "sim/engine/state.h"
 
-#include "proto/base/random.h"
-
 /* Daemons boot this long before time 0, and these many link delays, so that by then every
  * collector has every ad. */
 #define SETTLING_US (5 * SECOND_US)
@@ -29,7 +27,9 @@ static void schedule(struct engine *engine, enum event_kind kind, size_t index, 
 void script_begin(struct engine *engine)
 {
     const struct scenario *scenario = engine->scenario;
-    vtime_us boot_us = -SETTLING_US - SETTLING_CROSSINGS * network_longest_way(&engine->network) -
+    vtime_us settled_us = standing_work_begins(engine);
+    vtime_us boot_us = settled_us - SETTLING_US -
+                       SETTLING_CROSSINGS * network_longest_way(&engine->network) -
                        SETTLING_DAEMON_STARTS * scenario->timing.costs_us[COST_DAEMON_START];
     for (size_t host = 0; host < scenario->hosts.count; host++) {
         engine->hosts[host].setup = &scenario->hosts.items[host].setup;
@@ -44,42 +44,23 @@ void script_begin(struct engine *engine)
     }
     vtime_us free_us = 0;
     for (size_t i = 0; i < scenario->submissions.count; i++) {
+        if (scenario->batches.items[scenario->submissions.items[i].batch].running.count) {
+            schedule(engine, DUE_SUBMISSION, i, settled_us);
+            continue;
+        }
         vtime_us at_us = vtime_later(scenario->submissions.items[i].at_us, free_us);
         schedule(engine, DUE_SUBMISSION, i, at_us);
         free_us = at_us + scenario->timing.costs_us[COST_SUBMIT];
     }
-}
-
-/* Runtimes come from a stream of the submission's own, so no change elsewhere alters them. */
-static void submit_jobs(struct engine *engine, const struct scenario_submission *submission,
-                        vtime_us at_us)
-{
-    const struct scenario_batch *batch = &engine->scenario->batches.items[submission->batch];
-    uint64_t batch_seed = random_derive(engine->scenario->seed, "batch", submission->batch);
-    struct random random = {random_derive(batch_seed, "runtimes", (uint64_t)submission->at_us)};
-    uint64_t spread_us = (uint64_t)(batch->longest_runtime_us - batch->shortest_runtime_us);
-
-    size_t count = submission->submitted.jobs.count;
-    const struct ad **ads = memory_allocate(count, sizeof *ads);
-    Wire__Submit message = {WIRE_TYPE(submit), .cluster = submission->cluster,
-                            .runtime_at_mips = batch->runtime_at_mips, .n_runtimes_us = count,
-                            .runtimes_us = memory_allocate(count, sizeof(int64_t))};
-    for (size_t proc = 0; proc < count; proc++) {
-        ads[proc] = submission->submitted.jobs.items[proc].ad;
-        message.runtimes_us[proc] =
-            batch->shortest_runtime_us + (vtime_us)random_below(&random, spread_us + 1);
-    }
-    deliver_from_engine(engine, node_number(batch->schedd, DAEMON_SCHEDD), at_us,
-                        (struct mail){&message, ads, count});
-    free(message.runtimes_us);
-    free(ads);
+    priorities_seed(engine);
+    engine->top_ups = top_ups_create(scenario);
 }
 
 void script_submit_waiting(struct engine *engine, size_t host, vtime_us at_us)
 {
     ARRAY_EACH (index, engine->hosts[host].waiting_submissions) {
-        submit_jobs(engine, &engine->scenario->submissions.items[*index], at_us);
-        engine->last_activity_us = at_us;
+        submit_planned(engine, &engine->scenario->submissions.items[*index], at_us);
+        engine_note_activity(engine, at_us);
     }
     engine->hosts[host].waiting_submissions.count = 0;
 }
@@ -139,8 +120,12 @@ static bool change_link(struct engine *engine, const struct scenario_event *even
 
 bool script_play(struct engine *engine, const struct event *event, struct error *error)
 {
+    if (event->kind == DUE_TOP_UP) {
+        top_ups_play(engine, event->index, event->at_us);
+        return true;
+    }
     engine->script_left--;
-    engine->last_activity_us = event->at_us;
+    engine_note_activity(engine, event->at_us);
     if (event->kind == DUE_SUBMISSION) {
         submit_or_wait(engine, event->index, event->at_us);
         return true;

@@ -37,7 +37,14 @@ struct engine {
     size_t script_left;       /* Submissions and events still to come. */
     vtime_us last_scripted_us;
     vtime_us last_activity_us;
+    struct top_ups *top_ups; /* NULL unless a batch has `keep_idle`. */
 };
+
+/* The pool is not quiet before then. */
+static inline void engine_note_activity(struct engine *engine, vtime_us until_us)
+{
+    engine->last_activity_us = vtime_later(engine->last_activity_us, until_us);
+}
 
 /* ---- engine.c ---- */
 
@@ -79,6 +86,33 @@ void script_begin(struct engine *engine);
 bool script_play(struct engine *engine, const struct event *event, struct error *error);
 /* Hands the host's schedd the submissions that were made while it was down. */
 void script_submit_waiting(struct engine *engine, size_t host, vtime_us at_us);
+
+/* ---- submitting.c ---- */
+
+/* Adds the step that hands the submission to its schedd. */
+void submit_planned(struct engine *engine, const struct scenario_submission *submission,
+                    vtime_us at_us);
+/* Likewise for `count` more jobs like the submission's, as the batch's jobs from `first` on. */
+void submit_more(struct engine *engine, const struct scenario_submission *model, int32_t cluster,
+                 size_t first, size_t count, vtime_us at_us);
+
+/* ---- standing.c ---- */
+
+/* When to hand in the jobs that run at time 0, for all to have heard by then. 0 if none does. */
+vtime_us standing_work_begins(const struct engine *engine);
+/* Writes the scenario's priorities to the negotiators' disks. */
+void priorities_seed(struct engine *engine);
+
+/* ---- top_ups.c ---- */
+
+/* NULL if no batch has `keep_idle`. */
+struct top_ups *top_ups_create(const struct scenario *scenario);
+void top_ups_destroy(struct top_ups *top_ups);
+/* Jobs of the batch are about to be queued. */
+void top_ups_enter(struct engine *engine, size_t batch, int32_t cluster, size_t count,
+                   vtime_us at_us);
+void top_ups_observe(struct engine *engine, const struct observation *observation);
+void top_ups_play(struct engine *engine, size_t batch, vtime_us at_us);
 
 /* ---- effects.c ---- */
 

@@ -222,7 +222,7 @@ static void find_stalled_by(const struct census *census, const struct room *room
     bool suits = false;
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *job = &results->jobs[number];
-        const struct ad *ad = standard->jobs[number].ad;
+        const struct ad *ad = standard->jobs[job->model].ad;
         vtime_us from_us = vtime_later(room->from_us, job->submitted_us);
         vtime_us to_us = vtime_earlier(room->to_us, job_wait_end(results, job));
         if (stalled[number] || !ad || to_us - from_us < census->patience_us) {

@@ -99,18 +99,22 @@ static void count_job(const struct tally *tally, struct slice *slice, size_t num
     slice->submitted++;
     slice->started += job->runs.count > 0;
     slice->stalled += tally->stalled[number];
-    ARRAY_PUSH(slice->waits, job_wait_end(results, job) - job->submitted_us);
+    if (!job->runs.count || run_was_placed(job->runs.items)) {
+        ARRAY_PUSH(slice->waits, job_wait_end(results, job) - job->submitted_us);
+    }
     ARRAY_EACH (run, job->runs) {
-        slice->starts++;
-        slice->starts_in[results->scenario->hosts.items[run->host].realm]++;
-        slice->passed_over += run->passed_over.host != NO_HOST;
-        slice->second_best += tally->ranks[run->host] < tally->best_rank;
+        if (run_was_placed(run)) {
+            slice->starts++;
+            slice->starts_in[results->scenario->hosts.items[run->host].realm]++;
+            slice->passed_over += run->passed_over.host != NO_HOST;
+            slice->second_best += tally->ranks[run->host] < tally->best_rank;
+        }
         slice->completed += run->outcome == RUN_COMPLETED;
         slice->evictions += run->outcome == RUN_EVICTED;
         slice->lost_runs += run->outcome == RUN_LOST;
         slice->lost_work += run->lost_core_seconds;
-        slice->usage +=
-            run->cpus * vtime_seconds(vtime_earlier(run->end_us, results->end_us) - run->start_us);
+        slice->usage += run->cpus * vtime_seconds(vtime_earlier(run->end_us, results->end_us) -
+                                                  vtime_later(run->start_us, 0));
     }
 }
 
@@ -119,7 +123,7 @@ static void count_in_slices(struct tally *tally, size_t number)
 {
     const struct scenario *scenario = tally->results->scenario;
     const struct job_result *job = &tally->results->jobs[number];
-    const struct job_result *wish = &tally->standard->jobs[number];
+    const struct job_result *wish = &tally->standard->jobs[job->model];
     const char *realm = scenario->realms.items[scenario->hosts.items[job->schedd].realm];
     survey(tally, wish->ad ? wish : job);
     count_job(tally, tally->slices, number);
@@ -219,7 +223,7 @@ static json_t *starts_on_entries(const struct tally *tally)
     for (size_t number = 0; number < tally->results->submitted_count; number++) {
         ARRAY_EACH (run, tally->results->jobs[number].runs) {
             const char *entry = scenario->hosts.items[run->host].pattern;
-            put(starts, entry, FIGURE(starts, entry) + 1);
+            put(starts, entry, FIGURE(starts, entry) + run_was_placed(run));
         }
     }
     return starts;

@@ -15,6 +15,7 @@ static const char *const VIA_MEANINGS[VIA_COUNT] = {
     [WIRE__JOB_PLACED__VIA__LEFTOVER] = "the schedd filled up a machine, without Rank",
     [WIRE__JOB_PLACED__VIA__REUSED] = "the job took over a claim, without Rank",
     [WIRE__JOB_PLACED__VIA__REMATCHED] = "the slot had been chosen for another job",
+    [WIRE__JOB_PLACED__VIA__ALREADY_RUNNING] = "the scenario put it there; not counted as a start",
 };
 
 static const char *host_name(const struct results *results, size_t host)
@@ -156,7 +157,11 @@ void print_summary(const struct results *results, FILE *stream)
     if (totals.starts) {
         print_starts(results, &totals, stream);
     } else {
-        fputs("No job started.\n", stream);
+        fprintf(stream, "No job started%s.\n",
+                totals.already_running
+                    ? string_format(", besides the %zu already running", totals.already_running)
+                    : "");
+        print_losses(&totals, stream);
     }
     print_drains(results, stream);
     print_terms(results, stream);

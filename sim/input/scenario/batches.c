@@ -1,26 +1,19 @@
-/* The entries of `jobs`, and the times at which each is submitted. */
+/* The entries of `jobs`. */
 #include "sim/input/scenario/loader.h"
 
 #include "sim/input/scenario/block.h"
 
 enum {
-    MOST_SUBMISSIONS = 200000
+    HIGHEST_CLUSTER = 2000000000, /* Leaves room for all that may follow. */
 };
 static const char DEFAULT_OWNER[] = "user";
-static const char RANGE_ADVICE[] = "Write a range as two durations with two dots: 10m..4h.";
 
 static const struct shape BATCH = {
     .noun = "a batch of jobs",
     .example = "- {runtime: 5m, submit: queue 10}",
     .required = "runtime",
-    .optional = "at schedd owner submit submit_file repeat runtime_at_mips",
-    .unmodelled = "running keep_idle transfer",
-};
-
-static const struct shape REPEAT = {
-    .noun = "repeat",
-    .example = "repeat: {every: 1h, times: 24}",
-    .required = "every times",
+    .optional = "at schedd owner submit submit_file repeat runtime_at_mips cluster running "
+                "keep_idle transfer observed",
 };
 
 /* What the batches need to know of the hosts. */
@@ -70,39 +63,6 @@ static bool read_schedd(struct loader *loader, const struct field *entry,
     return false;
 }
 
-static bool read_runtime(const struct field *field, struct scenario_batch *batch,
-                         struct error *error)
-{
-    const char *text = NULL;
-    if (!field_text(field, &text, error)) {
-        return false;
-    }
-    struct location where = field->value->where;
-    const char *dots = strstr(text, "..");
-    const char *shortest = dots ? name_intern_bytes(text, (size_t)(dots - text))->text : text;
-    const char *longest = dots ? dots + strlen("..") : text;
-    if (longest[0] == '.') {
-        return REFUSE(error, where, RANGE_ADVICE, "\"%.80s\" is not a duration or a range", text);
-    }
-    if (!duration_parse(shortest, where, &batch->shortest_runtime_us, error) ||
-        !duration_parse(longest, where, &batch->longest_runtime_us, error)) {
-        if (dots || strchr(text + 1, '-')) {
-            error_set_remedy(error, "%s", RANGE_ADVICE);
-        }
-        return false;
-    }
-    /* `10..20m` reads as ten to twenty minutes, but a bare 10 is seconds. */
-    bool has_one_unit = !shortest[strspn(shortest, "0123456789. ")] &&
-                        longest[strspn(longest, "0123456789. ")] && batch->shortest_runtime_us;
-    if (has_one_unit) {
-        return REFUSE(error, where, "Give each end its unit, as in 10m..20m.",
-                      "only one end of the range \"%.80s\" has a unit", text);
-    }
-    return batch->shortest_runtime_us <= batch->longest_runtime_us ||
-           REFUSE(error, where, "Put the shorter duration first.",
-                  "the range \"%.80s\" runs backwards", text);
-}
-
 static bool read_scaling(const struct field *field, const struct survey *survey,
                          struct scenario_batch *batch, struct error *error)
 {
@@ -140,68 +100,84 @@ static bool read_description(struct loader *loader, const struct field *entry,
                        file->value->where, loader->error);
 }
 
-struct schedule {
-    vtime_us first_us;
-    vtime_us every_us;
-    int64_t times;
-};
-
-static bool read_schedule(const struct item *keys, struct schedule *schedule, struct error *error)
+static bool read_keep_idle(struct loader *loader, const struct field *field,
+                           struct scenario_batch *batch)
 {
-    *schedule = (struct schedule){.times = 1};
-    if (!field_duration(field_find(keys, "at"), &schedule->first_us, error)) {
+    int64_t count = 0;
+    if (!field_integer(field, 0, SUBMIT_MOST_JOBS, &count, loader->error)) {
         return false;
     }
-    const struct field *repeat = field_find(keys, "repeat");
-    if (!repeat) {
-        return true;
-    }
-    if (!shape_check(&REPEAT, repeat, error) ||
-        !field_duration(field_find(repeat->value, "every"), &schedule->every_us, error) ||
-        !field_integer(field_find(repeat->value, "times"), 1, MOST_SUBMISSIONS, &schedule->times,
-                       error)) {
-        return false;
-    }
-    vtime_us room_us = LONGEST_DURATION_US - schedule->first_us;
-    return !schedule->every_us || schedule->times - 1 <= room_us / schedule->every_us ||
-           REFUSE(error, repeat->where, "Repeat it fewer times, or sooner.",
-                  "the last repeat would come after more than %s",
-                  duration_text(LONGEST_DURATION_US));
+    batch->keep_idle = (size_t)count;
+    return !count || loader->scenario->until_us != VTIME_NEVER ||
+           REFUSE(loader->error, field->where,
+                  "Say when the run ends: add `until: 2h` at the top level, or give --until.",
+                  "\"keep_idle\" needs \"until\", since the jobs would never run out");
 }
 
-static bool plan_submissions(struct loader *loader, const struct field *entry,
-                             const struct schedule *schedule)
+static bool read_transfer(struct loader *loader, const struct field *field,
+                          struct scenario_batch *batch)
+{
+    if (!field_size(field, &batch->transfer_kib, loader->error)) {
+        return false;
+    }
+    if (batch->transfer_kib && !loader->scenario->bandwidths) {
+        loader_warn(loader, field->where, "Give a link one, such as bandwidth: 100MB/s.",
+                    "\"transfer\" has no effect, since no link has a bandwidth");
+    }
+    return true;
+}
+
+static bool read_observed(struct loader *loader, const struct field *field,
+                          struct scenario_batch *batch)
 {
     struct scenario *scenario = loader->scenario;
-    if (scenario->submissions.count + (size_t)schedule->times > MOST_SUBMISSIONS) {
-        return REFUSE(loader->error, entry->where, "Queue more jobs in each, less often.",
-                      "a scenario may submit at most %d times", MOST_SUBMISSIONS);
+    if (!field) {
+        return true;
     }
-    for (int64_t i = 0; i < schedule->times; i++) {
-        ARRAY_PUSH(scenario->submissions, (struct scenario_submission){
-                                              .at_us = schedule->first_us + i * schedule->every_us,
-                                              .batch = scenario->batches.count - 1});
+    if (field->value->kind != ITEM_MAPPING) {
+        return REFUSE(loader->error, field->value->where,
+                      "For example: observed: {NORTH: 20, SOUTH: 4}",
+                      "\"observed\" must be made of `REALM: count` pairs");
     }
+    size_t *counts = arena_allocate(&scenario->storage, scenario->realms.count, sizeof *counts);
+    ARRAY_EACH (pair, field->value->fields) {
+        size_t realm = 0;
+        int64_t count = 0;
+        if (!realm_read(loader, field_make(&loader->scratch, "observed", pair->key, pair->where),
+                        &realm) ||
+            !field_integer(pair, 0, INT32_MAX, &count, loader->error)) {
+            return false;
+        }
+        counts[realm] += (size_t)count;
+    }
+    batch->observed = counts;
     return true;
 }
 
 static bool read_entry(struct loader *loader, const struct field *entry,
                        const struct survey *survey)
 {
+    struct scenario *scenario = loader->scenario;
     const struct item *keys = entry->value;
     struct error *error = loader->error;
-    struct scenario_batch batch = {.where = entry->where, .owner = string_intern(DEFAULT_OWNER)};
-    struct schedule schedule;
-    if (!shape_check(&BATCH, entry, error) || !read_schedule(keys, &schedule, error) ||
-        !read_schedd(loader, entry, survey, &batch.schedd) ||
-        !field_name(field_find(keys, "owner"), &batch.owner, error) ||
-        !read_runtime(field_find(keys, "runtime"), &batch, error) ||
-        !read_scaling(field_find(keys, "runtime_at_mips"), survey, &batch, error) ||
-        !read_description(loader, entry, &batch.description)) {
-        return false;
-    }
-    ARRAY_PUSH(loader->scenario->batches, batch);
-    return plan_submissions(loader, entry, &schedule);
+    ARRAY_PUSH(scenario->batches, (struct scenario_batch){.where = entry->where,
+                                                          .owner = string_intern(DEFAULT_OWNER)});
+    struct scenario_batch *batch = &ARRAY_LAST(scenario->batches);
+    int64_t cluster = 0;
+    bool read = shape_check(&BATCH, entry, error) && schedule_read(loader, entry) &&
+                read_schedd(loader, entry, survey, &batch->schedd) &&
+                field_name(field_find(keys, "owner"), &batch->owner, error) &&
+                runtime_read(field_find(keys, "runtime"), batch, error) &&
+                read_scaling(field_find(keys, "runtime_at_mips"), survey, batch, error) &&
+                read_description(loader, entry, &batch->description) &&
+                field_integer(field_find(keys, "cluster"), 1, HIGHEST_CLUSTER, &cluster, error) &&
+                running_read(loader, keys, batch) &&
+                read_keep_idle(loader, field_find(keys, "keep_idle"), batch) &&
+                read_transfer(loader, field_find(keys, "transfer"), batch) &&
+                read_observed(loader, field_find(keys, "observed"), batch);
+    batch->first_cluster = (int32_t)cluster;
+    scenario->has_several_schedds |= batch->schedd != scenario->batches.items[0].schedd;
+    return read;
 }
 
 bool batches_load(struct loader *loader)

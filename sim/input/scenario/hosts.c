@@ -7,7 +7,7 @@
 enum {
     KIB_PER_MIB = 1024,
     SUSPICIOUS_MEMORY_MIB = 256,
-    MOST_CPUS = 65536,
+    MOST_CPUS = WORK_LIMIT(65536, 512),
     MOST_GPUS = 1024,
 };
 
@@ -185,7 +185,8 @@ static bool add_hosts(struct loader *loader, const struct field *name, struct sc
 {
     struct scenario *scenario = loader->scenario;
     word_list names = {0};
-    bool added = host_pattern_expand(host.pattern, name->value->where,
+    bool added = field_text(name, &host.pattern, loader->error) &&
+                 host_pattern_expand(host.pattern, name->value->where,
                                      MOST_HOSTS - scenario->hosts.count, &names, loader->error);
     for (size_t i = 0; added && i < names.count; i++) {
         host.name = names.items[i];
@@ -197,20 +198,37 @@ static bool add_hosts(struct loader *loader, const struct field *name, struct sc
     return added;
 }
 
-static bool read_entry(struct loader *loader, const struct field *entry)
+/* Returns with the first of the names as the host's pattern. */
+static bool read_names(const struct field *name, struct item *single, const struct item **names,
+                       struct scenario_host *host, struct error *error)
+{
+    if (name->value->kind != ITEM_LIST || !name->value->fields.count) {
+        return field_text(name, &host->pattern, error) &&
+               field_list_or_one(name, single, names, error);
+    }
+    *names = name->value;
+    return field_text(name->value->fields.items, &host->pattern, error);
+}
+
+static bool read_entry(struct loader *loader, const struct field *entry, size_t place)
 {
     const struct item *keys = entry->value;
-    const struct field *name = field_find(keys, "name");
+    struct item single;
+    const struct item *names = NULL;
     struct scenario_host host = DEFAULT_HOST;
     host.where = entry->where;
+    host.entry = place;
     struct layer layer;
-    return shape_check(&HOST, entry, loader->error) &&
-           field_text(name, &host.pattern, loader->error) &&
-           read_realm(loader, entry, &host.realm) &&
-           read_daemons(loader, field_find(keys, "daemons"), &host.daemons) &&
-           read_hardware(loader, keys, &host) && read_power(loader, keys, &host) &&
-           check_startd_keys(loader, entry, &host) && layer_read(loader, keys, &layer) &&
-           add_hosts(loader, name, host, &layer);
+    bool read = shape_check(&HOST, entry, loader->error) &&
+                read_names(field_find(keys, "name"), &single, &names, &host, loader->error) &&
+                read_realm(loader, entry, &host.realm) &&
+                read_daemons(loader, field_find(keys, "daemons"), &host.daemons) &&
+                read_hardware(loader, keys, &host) && read_power(loader, keys, &host) &&
+                check_startd_keys(loader, entry, &host) && layer_read(loader, keys, &layer);
+    for (size_t i = 0; read && i < names->fields.count; i++) {
+        read = add_hosts(loader, &names->fields.items[i], host, &layer);
+    }
+    return read;
 }
 
 bool hosts_load(struct loader *loader)
@@ -221,7 +239,7 @@ bool hosts_load(struct loader *loader)
         return false;
     }
     ARRAY_EACH (entry, entries->fields) {
-        if (!read_entry(loader, entry)) {
+        if (!read_entry(loader, entry, (size_t)(entry - entries->fields.items))) {
             return false;
         }
     }

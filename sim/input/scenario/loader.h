@@ -1,11 +1,12 @@
 /* The steps of scenario_load, in order, and what they share. For this folder only. */
 #pragma once
 
+#include "proto/base/work_limit.h"
 #include "sim/input/scenario/field.h"
 #include "sim/input/scenario/scenario.h"
 
 enum {
-    MOST_HOSTS = 100000
+    MOST_HOSTS = WORK_LIMIT(100000, 64)
 };
 
 /* The `config_files` and `config` of one entry. Either may be absent. */
@@ -42,6 +43,9 @@ bool realm_read(struct loader *loader, const struct field *field, size_t *realm)
 /* Two different realms. */
 bool realm_pair_read(struct loader *loader, const struct field *field, size_t realms[2]);
 
+/* bandwidth.c */
+bool bandwidth_read(struct loader *loader, const struct field *field, int64_t *bytes_per_second);
+
 /* hosts.c */
 bool hosts_load(struct loader *loader);
 
@@ -77,6 +81,10 @@ void setup_free(struct host_setup *setup);
 bool wiring_check_host(struct loader *loader, const struct scenario_host *host,
                        const struct config *config);
 bool wiring_check_pools(struct loader *loader);
+/* The address in `knob` of the host's `daemon` that names `wanted`, at time 0; else NULL. */
+const char *wiring_address_of(const struct scenario *scenario, const struct scenario_host *host,
+                              enum daemon daemon, const char *knob,
+                              const struct scenario_host *wanted);
 
 /* events.c */
 bool events_load(struct loader *loader);
@@ -96,6 +104,28 @@ void host_states_apply(struct host_state *states, const struct scenario_event *e
 
 /* batches.c */
 bool batches_load(struct loader *loader);
+
+/* batch_times.c */
+/* A duration, or two with dots between them. */
+bool duration_range_read(const struct field *field, vtime_us *shortest_us, vtime_us *longest_us,
+                         struct error *error);
+bool runtime_read(const struct field *field, struct scenario_batch *batch, struct error *error);
+/* Plans the submissions of the scenario's newest batch. */
+bool schedule_read(struct loader *loader, const struct field *entry);
+
+/* running.c */
+bool running_read(struct loader *loader, const struct item *entry, struct scenario_batch *batch);
+/* How long before time 0 the first of the batch's running jobs may have started. */
+vtime_us running_oldest(const struct scenario_batch *batch);
+/* For a batch whose jobs have been made. */
+bool running_settle(struct loader *loader, struct scenario_batch *batch,
+                    const struct submission *jobs);
+
+/* priorities.c */
+bool priorities_load(struct loader *loader);
+
+/* notes.c */
+bool notes_load(struct loader *loader);
 
 /* submissions.c */
 bool submissions_make(struct loader *loader);

@@ -17,8 +17,8 @@ static const struct shape REALM = {
 static const struct shape LINK = {
     .noun = "a link",
     .example = "- {between: [NORTH, SOUTH], latency: 20ms}",
-    .required = "between latency",
-    .unmodelled = "bandwidth",
+    .required = "between",
+    .optional = "latency bandwidth",
 };
 
 size_t realm_named(const struct scenario *scenario, const char *name)
@@ -151,15 +151,41 @@ static bool read_latency(struct loader *loader, const struct field *field, vtime
     return true;
 }
 
+/* `there` and `back` are the link's places in the scenario's tables. */
+static bool read_link_speed(struct loader *loader, const struct field *entry, size_t there,
+                            size_t back)
+{
+    struct scenario *scenario = loader->scenario;
+    const struct field *latency = field_find(entry->value, "latency");
+    const struct field *bandwidth = field_find(entry->value, "bandwidth");
+    if (!latency && !bandwidth) {
+        error_set(loader->error, entry->where, "a link needs \"latency\" or \"bandwidth\"");
+        error_set_remedy(loader->error, "For example: %s", LINK.example);
+        return false;
+    }
+    if (!read_latency(loader, latency, &scenario->latencies_us[there])) {
+        return false;
+    }
+    scenario->latencies_us[back] = scenario->latencies_us[there];
+    if (!bandwidth) {
+        return true;
+    }
+    if (!scenario->bandwidths) {
+        scenario->bandwidths = memory_allocate(scenario->realms.count * scenario->realms.count,
+                                               sizeof *scenario->bandwidths);
+    }
+    bool read = bandwidth_read(loader, bandwidth, &scenario->bandwidths[there]);
+    scenario->bandwidths[back] = scenario->bandwidths[there];
+    return read;
+}
+
 /* `lines` says, for each pair of realms, on which line its link was given. */
 static bool read_link(struct loader *loader, const struct field *entry, int *lines)
 {
     struct scenario *scenario = loader->scenario;
     size_t ends[2];
-    vtime_us latency_us = 0;
     if (!shape_check(&LINK, entry, loader->error) ||
-        !realm_pair_read(loader, field_find(entry->value, "between"), ends) ||
-        !read_latency(loader, field_find(entry->value, "latency"), &latency_us)) {
+        !realm_pair_read(loader, field_find(entry->value, "between"), ends)) {
         return false;
     }
     size_t there = ends[0] * scenario->realms.count + ends[1];
@@ -171,8 +197,7 @@ static bool read_link(struct loader *loader, const struct field *entry, int *lin
                       lines[there]);
     }
     lines[there] = lines[back] = entry->where.line;
-    scenario->latencies_us[there] = scenario->latencies_us[back] = latency_us;
-    return true;
+    return read_link_speed(loader, entry, there, back);
 }
 
 static bool read_links(struct loader *loader)

@@ -66,26 +66,46 @@ static const char *range_name(const struct scenario_host *first, const struct sc
                          (int)strlen(last->name) - fixed, last->name + head, tail);
 }
 
-/* Splits the entry of hosts `from` to before `to`. One with several ranges falls into hosts. */
+/* The `name` of an entry for hosts `from` to before `to`. A pattern that has several ranges falls
+ * into hosts. */
+static const struct item *names_of_part(const struct placer *placer, size_t from, size_t to)
+{
+    struct arena *arena = placer->reviser->arena;
+    const struct scenario_host *hosts = placer->reviser->scenario->hosts.items;
+    struct field *names = arena_allocate(arena, to - from, sizeof *names);
+    size_t count = 0;
+    for (size_t next = from + 1; next <= to; next++) {
+        const char *pattern = hosts[from].pattern;
+        if (next == to || hosts[next].pattern != pattern ||
+            strchr(pattern, '{') != strrchr(pattern, '{')) {
+            const char *name = range_name(&hosts[from], &hosts[next - 1]);
+            names[count++] =
+                (struct field){.key = "", .value = item_of_text(arena, name, STYLE_QUOTED)};
+            from = next;
+        }
+    }
+    return count == 1
+               ? names[0].value
+               : item_with_fields(arena, item_in_brackets(arena, ITEM_LIST), 0, names, count);
+}
+
+/* Splits the entry of hosts `from` to before `to`. */
 static const struct item *split_entry(struct placer *placer, const struct item *entries,
                                       size_t from, size_t to, const bool *cuts)
 {
     struct arena *arena = placer->reviser->arena;
-    const struct scenario_host *hosts = placer->reviser->scenario->hosts.items;
     size_t index = placer->first_hosts.count;
     if (!memchr(cuts + from + 1, true, to - from - 1)) {
         ARRAY_PUSH(placer->first_hosts, from);
         return entries;
     }
-    bool has_one_range = strchr(hosts[from].pattern, '{') == strrchr(hosts[from].pattern, '{');
     struct field *parts = arena_allocate(arena, to - from, sizeof *parts);
     size_t count = 0;
     for (size_t next = from + 1; next <= to; next++) {
-        if (next == to || cuts[next] || !has_one_range) {
-            const char *name = range_name(&hosts[from], &hosts[next - 1]);
+        if (next == to || cuts[next]) {
             parts[count] = entries->fields.items[index];
-            parts[count].value = item_with_key(arena, parts[count].value, "name",
-                                               item_of_text(arena, name, STYLE_QUOTED));
+            parts[count].value =
+                item_with_key(arena, parts[count].value, "name", names_of_part(placer, from, next));
             count++;
             ARRAY_PUSH(placer->first_hosts, from);
             from = next;
@@ -102,7 +122,7 @@ static void split_entries(struct placer *placer)
     const bool *cuts = find_cuts(placer);
     const struct item *entries = section(placer, "hosts");
     for (size_t from = 0, to = 1; to <= count; to++) {
-        if (to == count || hosts[to].pattern != hosts[from].pattern) {
+        if (to == count || hosts[to].entry != hosts[from].entry) {
             entries = split_entry(placer, entries, from, to, cuts);
             from = to;
         }

@@ -20,8 +20,8 @@ static const struct shape SCENARIO = {
     .example = "the one that `flocksim show two-countries` prints.",
     .required = "hosts",
     .optional = "format title until seed start_time config config_files env realms links "
-                "default_latency advertise_realm timing jobs events htcondor_version assumed",
-    .unmodelled = "priorities",
+                "default_latency advertise_realm timing jobs events priorities htcondor_version "
+                "assumed",
 };
 
 const struct field *top_field(const struct loader *loader, const char *key)
@@ -181,23 +181,6 @@ static bool read_environment(struct loader *loader)
     return true;
 }
 
-/* These are for the reader, and change no behaviour. */
-static bool check_notes(struct loader *loader)
-{
-    struct item single;
-    const struct item *assumed = NULL;
-    const char *text = NULL;
-    if (!field_list_or_one(top_field(loader, "assumed"), &single, &assumed, loader->error)) {
-        return false;
-    }
-    ARRAY_EACH (assumption, assumed->fields) {
-        if (!field_text(assumption, &text, loader->error)) {
-            return false;
-        }
-    }
-    return field_text(top_field(loader, "htcondor_version"), &text, loader->error);
-}
-
 static bool read_settings(struct loader *loader)
 {
     struct scenario *scenario = loader->scenario;
@@ -207,7 +190,7 @@ static bool read_settings(struct loader *loader)
            field_boolean(top_field(loader, "advertise_realm"), &scenario->advertise_realm,
                          loader->error) &&
            read_clock(loader) && read_timing(loader) && read_environment(loader) &&
-           check_notes(loader);
+           notes_load(loader);
 }
 
 static bool load(struct loader *loader)
@@ -220,7 +203,7 @@ static bool load(struct loader *loader)
         document_parse(&loader->document, &scenario->source, &scenario->storage, loader->error) &&
         check_top_level(loader) && read_settings(loader) && realms_load(loader) &&
         hosts_load(loader) && setups_load(loader) && events_load(loader) && batches_load(loader) &&
-        submissions_make(loader) && wiring_check_pools(loader);
+        submissions_make(loader) && wiring_check_pools(loader) && priorities_load(loader);
     if (!loaded) {
         slip_improve_remedy(&loader->document, loader->error);
     }
@@ -280,7 +263,13 @@ void scenario_destroy(struct scenario *scenario)
     ARRAY_EACH (host, scenario->hosts) {
         setup_free(&host->setup);
     }
+    ARRAY_EACH (batch, scenario->batches) {
+        ARRAY_FREE(batch->runtimes_us);
+        ARRAY_FREE(batch->running);
+    }
     host_index_destroy(scenario);
+    ARRAY_FREE(scenario->priorities);
+    ARRAY_FREE(scenario->assumed);
     ARRAY_FREE(scenario->submissions);
     ARRAY_FREE(scenario->events);
     ARRAY_FREE(scenario->batches);
@@ -288,6 +277,7 @@ void scenario_destroy(struct scenario *scenario)
     ARRAY_FREE(scenario->realms);
     ARRAY_FREE(scenario->environment.variables);
     free(scenario->latencies_us);
+    free(scenario->bandwidths);
     warnings_free(&scenario->warnings);
     arena_free(&scenario->storage);
     free(scenario);

@@ -23,7 +23,8 @@ struct host_setup {
 
 struct scenario_host {
     const char *name;    /* Interned, like every string here but a source's text. */
-    const char *pattern; /* The `name` of its entry, before ranges were expanded. */
+    const char *pattern; /* The name in its entry, before ranges were expanded. */
+    size_t entry;        /* Its place in `hosts`. An entry may list several patterns. */
     struct location where;
     size_t realm;
     daemon_set daemons; /* Always includes the master. */
@@ -40,6 +41,17 @@ struct scenario_host {
     struct host_setup setup; /* At time 0. */
 };
 
+/* Jobs of one batch that run on one machine at time 0. */
+struct running_jobs {
+    struct location where;
+    size_t host;
+    uint32_t slot_id; /* 0 for any that fits. */
+    size_t count;
+    vtime_us youngest_us;
+    vtime_us oldest_us;
+    const char *pool; /* As their schedd tags it: empty at home, else an entry of FLOCK_TO. */
+};
+
 struct scenario_batch {
     struct location where;
     struct source description; /* Its `submit` block or its `submit_file`. */
@@ -47,14 +59,22 @@ struct scenario_batch {
     const char *owner;
     vtime_us shortest_runtime_us;
     vtime_us longest_runtime_us;
-    int64_t runtime_at_mips; /* 0 if the runtime does not depend on the machine. */
+    ARRAY(vtime_us) runtimes_us;        /* Empty unless `runtime` lists one for each job in turn. */
+    int64_t runtime_at_mips;            /* 0 if the runtime does not depend on the machine. */
+    int32_t first_cluster;              /* 0 for its schedd's next. */
+    size_t job_count;                   /* Of all its submissions; top-ups come on top. */
+    ARRAY(struct running_jobs) running; /* They take its jobs in order of ProcId. */
+    size_t keep_idle;
+    int64_t transfer_kib;
+    const size_t *observed; /* By realm: how many of its jobs really ran there. May be NULL. */
 };
 
 /* One run of condor_submit. A batch with `repeat` makes several. */
 struct scenario_submission {
     vtime_us at_us; /* As written; the engine spaces equal times apart. */
     size_t batch;
-    int32_t cluster; /* From 1 on each schedd. */
+    size_t jobs_before; /* In the batch's earlier submissions. */
+    int32_t cluster;    /* They rise on each schedd, from 1 unless a batch names its own. */
     struct submission submitted;
 };
 
@@ -75,6 +95,14 @@ struct scenario_event {
     struct host_setup setup; /* Reconfig: the host's configuration from then on. */
 };
 
+/* What one negotiator's accountant knows of a submitter at time 0. */
+struct scenario_priority {
+    size_t negotiator; /* Index into hosts. */
+    const char *submitter;
+    double real;
+    double factor; /* 0 for the one that the configuration gives. */
+};
+
 struct scenario {
     const char *name;     /* The file, or the shipped name. */
     struct source source; /* Its own text, which every location in its file refers to. */
@@ -86,10 +114,18 @@ struct scenario {
     struct timing timing;
     ARRAY(const char *) realms;
     vtime_us *latencies_us; /* One way, [from * realms.count + to]; 0 within a realm. */
+    int64_t *bandwidths;    /* Bytes a second, likewise; 0 for no limit. NULL if no link has one. */
     ARRAY(struct scenario_host) hosts;
     ARRAY(struct scenario_batch) batches;
     ARRAY(struct scenario_submission) submissions; /* By time, then in file order. */
     ARRAY(struct scenario_event) events;           /* Likewise. */
+    bool has_several_schedds;                      /* That jobs are submitted to. */
+    ARRAY(struct scenario_priority) priorities;    /* By negotiator. */
+    word_list assumed;
+    struct htcondor_version {
+        const char *text; /* Such as "23.0.4"; NULL if the scenario names none. */
+        int parts[3];     /* -1 where one is left out. */
+    } version;
     struct warnings warnings;
     struct environment environment;
     struct host_index *host_index;

@@ -10,6 +10,7 @@ enum {
 struct batch_progress {
     size_t submissions_left;
     size_t jobs_expected; /* Of those left, were each like the latest. */
+    bool has_begun;
     bool warned_of_crash;
 };
 
@@ -69,19 +70,41 @@ static void warn_if_schedd_is_down(struct submitter *submitter,
     }
 }
 
+static bool number_cluster(struct submitter *submitter, struct scenario_submission *submission)
+{
+    const struct scenario *scenario = submitter->loader->scenario;
+    const struct scenario_batch *batch = &scenario->batches.items[submission->batch];
+    struct batch_progress *progress = &submitter->batches[submission->batch];
+    int32_t *last = &submitter->last_clusters[batch->schedd];
+    bool is_named = batch->first_cluster && !progress->has_begun;
+    progress->has_begun = true;
+    if (is_named && batch->first_cluster <= *last) {
+        return REFUSE(
+            submitter->loader->error, batch->where,
+            "A schedd's clusters rise in order of submission. Give a higher one, or none.",
+            "this batch cannot be cluster %d, since %s has reached cluster %d by then",
+            batch->first_cluster, scenario->hosts.items[batch->schedd].name, *last);
+    }
+    submission->cluster = *last = is_named ? batch->first_cluster : *last + 1;
+    return true;
+}
+
 static bool submit_one(struct submitter *submitter, struct scenario_submission *submission)
 {
     struct loader *loader = submitter->loader;
     struct scenario *scenario = loader->scenario;
-    const struct scenario_batch *batch = &scenario->batches.items[submission->batch];
-    submission->cluster = ++submitter->last_clusters[batch->schedd];
+    struct scenario_batch *batch = &scenario->batches.items[submission->batch];
+    if (!number_cluster(submitter, submission)) {
+        return false;
+    }
     struct submit_request request = {
         .description = &batch->description,
         .config = submitter->hosts[batch->schedd].setup->config,
         .environment = &scenario->environment,
         .owner = batch->owner,
         .cluster = submission->cluster,
-        .unix_time = scenario->start_time + vtime_whole_seconds(submission->at_us),
+        .unix_time =
+            scenario->start_time + vtime_whole_seconds(submission->at_us - running_oldest(batch)),
         .seed = random_derive(scenario->seed, scenario->hosts.items[batch->schedd].name,
                               (uint64_t)submission->cluster),
         .overrides = submitter->overrides,
@@ -95,7 +118,26 @@ static bool submit_one(struct submitter *submitter, struct scenario_submission *
         return false;
     }
     warn_if_schedd_is_down(submitter, submission);
-    return count_jobs(submitter, submission);
+    submission->jobs_before = batch->job_count;
+    batch->job_count += submission->submitted.jobs.count;
+    return count_jobs(submitter, submission) &&
+           running_settle(loader, batch, &submission->submitted);
+}
+
+static bool check_job_count(struct loader *loader, const struct scenario_batch *batch)
+{
+    size_t observed = 0;
+    for (size_t realm = 0; batch->observed && realm < loader->scenario->realms.count; realm++) {
+        observed += batch->observed[realm];
+    }
+    if (observed > batch->job_count) {
+        return REFUSE(loader->error, batch->where, "Count each job once, where it last ran.",
+                      "\"observed\" counts %zu jobs, but the batch has only %zu", observed,
+                      batch->job_count);
+    }
+    return !batch->keep_idle || batch->job_count ||
+           REFUSE(loader->error, batch->where, "Queue at least one.",
+                  "\"keep_idle\" submits more of the batch's jobs, but it has none");
 }
 
 static void warn_of_late_submissions(struct loader *loader)
@@ -146,6 +188,11 @@ bool submissions_make(struct loader *loader)
             host_states_apply(submitter.hosts, &scenario->events.items[next_event++]);
         }
         if (!submit_one(&submitter, submission)) {
+            return false;
+        }
+    }
+    ARRAY_EACH (batch, scenario->batches) {
+        if (!check_job_count(loader, batch)) {
             return false;
         }
     }

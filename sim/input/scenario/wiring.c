@@ -3,6 +3,7 @@
 #include "sim/input/scenario/loader.h"
 
 #include "nodes/knob/address.h"
+#include "nodes/knob/settings.h"
 
 /* A knob that lists addresses, and the daemon that should answer at each. */
 struct wire {
@@ -283,4 +284,20 @@ bool wiring_check_pools(struct loader *loader)
                     "no host has a startd, so no job can run");
     }
     return sound;
+}
+
+const char *wiring_address_of(const struct scenario *scenario, const struct scenario_host *host,
+                              enum daemon daemon, const char *knob,
+                              const struct scenario_host *wanted)
+{
+    word_list addresses = {0};
+    word_list_split(&addresses, setting_text(host->setup.settings[daemon], knob));
+    const char *found = NULL;
+    ARRAY_EACH (address, addresses) {
+        if (!found && wanted && scenario_find_host(scenario, *address) == wanted) {
+            found = *address;
+        }
+    }
+    ARRAY_FREE(addresses);
+    return found;
 }

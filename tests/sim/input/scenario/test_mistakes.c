@@ -152,12 +152,6 @@ static const struct mistake WIRING_MISTAKES[] = {
 static const struct mistake UNMODELLED[] = {
     {POOL "  - {name: x, realm: NORTH, daemons: [schedd], ^power: Offline}\n", "can be offline",
      "crash"},
-    {JOB("runtime: 5m, ^running: {host: exec1, for: 3h}"), "does not model \"running\"", ""},
-    {JOB("runtime: 5m, ^keep_idle: 5"), "does not model \"keep_idle\"", ""},
-    {JOB("runtime: 5m, ^transfer: 1GB"), "does not model \"transfer\"", ""},
-    {POOL "links: [{between: [NORTH, SOUTH], latency: 1ms, ^bandwidth: 1GB/s}]\n",
-     "does not model \"bandwidth\"", ""},
-    {POOL "^priorities: []\n", "does not model \"priorities\"", ""},
 };
 
 static const struct mistake DOUBTS[] = {
