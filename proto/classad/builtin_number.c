@@ -80,7 +80,7 @@ static struct value quantize(const struct call *call)
 
 static struct value random_number(const struct call *call)
 {
-    struct random *random = &call->evaluator->random;
+    struct random *random = evaluator_random(call->evaluator);
     struct value bound = call->count ? call->arguments[0] : REAL_VALUE(1);
     if (bound.type == VALUE_INTEGER) {
         bound.integer = (int32_t)bound.integer;

@@ -24,18 +24,18 @@ enum time_field {
 
 static struct value unix_time(const struct call *call)
 {
-    return INTEGER_VALUE(call->evaluator->unix_time);
+    return INTEGER_VALUE(evaluator_now(call->evaluator));
 }
 
 static struct value current_time(const struct call *call)
 {
-    return (struct value){VALUE_ABSOLUTE_TIME, .integer = call->evaluator->unix_time};
+    return (struct value){VALUE_ABSOLUTE_TIME, .integer = evaluator_now(call->evaluator)};
 }
 
 static struct value time_of_day(const struct call *call)
 {
     return (struct value){VALUE_RELATIVE_TIME,
-                          .real = (double)(call->evaluator->unix_time % DAY_SECONDS)};
+                          .real = (double)(evaluator_now(call->evaluator) % DAY_SECONDS)};
 }
 
 static struct value zone_offset(const struct call *call)

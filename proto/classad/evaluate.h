@@ -21,5 +21,9 @@ struct value evaluate_attribute(struct evaluator *evaluator, const struct name *
 /* Why the last evaluation was abandoned with the value `error`, or NULL if it ran to its end. */
 const char *evaluator_failure(const struct evaluator *evaluator);
 
+/* Grows whenever an evaluation reads the clock or draws a random number. If an evaluation left it
+ * as it was, the same ads will always give the same value. */
+uint64_t evaluator_unrepeatable_count(const struct evaluator *evaluator);
+
 /* Whether each ad's Requirements holds against the other. */
 bool ads_match(struct evaluator *evaluator, const struct ad *slot, const struct ad *job);

@@ -41,6 +41,11 @@ const char *evaluator_failure(const struct evaluator *evaluator)
     return evaluator->failure;
 }
 
+uint64_t evaluator_unrepeatable_count(const struct evaluator *evaluator)
+{
+    return evaluator->unrepeatable_count;
+}
+
 struct value evaluator_fail(struct evaluator *evaluator, const char *reason)
 {
     if (!evaluator->failure) {

@@ -17,13 +17,26 @@ struct evaluator {
     uint32_t nesting;    /* Of the attributes and list items now being evaluated. */
     uint32_t height;     /* Of all their trees together. */
 
-    int64_t unix_time;
-    struct random random;
+    int64_t unix_time;    /* Read it with evaluator_now. */
+    struct random random; /* Draw from it through evaluator_random. */
+    uint64_t unrepeatable_count;
     struct arena scratch;
     bool scratch_is_used;
     struct pattern_cache *patterns;
     struct witness *witness; /* Only while an evaluation is being explained. */
 };
+
+static inline int64_t evaluator_now(struct evaluator *evaluator)
+{
+    evaluator->unrepeatable_count++;
+    return evaluator->unix_time;
+}
+
+static inline struct random *evaluator_random(struct evaluator *evaluator)
+{
+    evaluator->unrepeatable_count++;
+    return &evaluator->random;
+}
 
 /* The home of a list that belongs to no ad. No name is defined there. */
 extern const struct nested_ad no_home;

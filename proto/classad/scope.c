@@ -66,7 +66,7 @@ bool scope_find(struct evaluator *evaluator, const struct nested_ad *scope,
             return true;
         }
         if (reference->word == WORD_CURRENT_TIME) {
-            found->value = INTEGER_VALUE(evaluator->unix_time);
+            found->value = INTEGER_VALUE(evaluator_now(evaluator));
             return true;
         }
         const struct nested_ad *named = ad_for_word(evaluator, scope, reference->word);

@@ -7,41 +7,44 @@ enum {
     TRIALS = 3000
 };
 
+static const char *const LITERALS[] = {
+    "0",
+    "1",
+    "-3",
+    "9223372036854775807",
+    "9007199254740993",
+    "1.0",
+    "2.5",
+    "1e308",
+    "-1e308",
+    "real(\"NaN\")",
+    "true",
+    "false",
+    "undefined",
+    "error",
+    "9007199254740992.0",
+    "\"ab\"",
+    "\"AB\"",
+    "{1, A}",
+    "relTime(60)",
+    "\"a string of some length\"",
+    "time()",
+    "random(9)",
+    "random(-1)",
+    "CurrentTime",
+    "[A = 2]",
+};
+static const char *const OPERATORS[] = {
+    "&&", "||", "==", "!=", "=?=", "=!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"};
+
 #define PICK(random, choices) ((choices)[random_below(random, COUNT_OF(choices))])
 
 static void write_leaf(struct random *random, struct text *out)
 {
-    static const char *const literals[] = {
-        "0",
-        "1",
-        "-3",
-        "9223372036854775807",
-        "9007199254740993",
-        "1.0",
-        "2.5",
-        "1e308",
-        "-1e308",
-        "real(\"NaN\")",
-        "true",
-        "false",
-        "undefined",
-        "error",
-        "9007199254740992.0",
-        "\"ab\"",
-        "\"AB\"",
-        "{1, A}",
-        "relTime(60)",
-        "\"a string of some length\"",
-        "time()",
-        "random(9)",
-        "random(-1)",
-        "CurrentTime",
-        "[A = 2]",
-    };
     static const char *const scopes[] = {"", "", "MY.", "TARGET.", "other.", "[B = A]."};
     static const char *const names[] = {"A", "B", "C", "D", "Missing"};
     if (random_below(random, 2)) {
-        text_append(out, PICK(random, literals));
+        text_append(out, PICK(random, LITERALS));
     } else {
         text_append(out, PICK(random, scopes));
         text_append(out, PICK(random, names));
@@ -70,8 +73,6 @@ static void write_expression(struct random *random, int depth, struct text *out)
         "(@ && @ && @)",
         "(@ || @ || @)",
     };
-    static const char *const operators[] = {
-        "&&", "||", "==", "!=", "=?=", "=!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"};
     if (depth == 0) {
         write_leaf(random, out);
         return;
@@ -80,7 +81,7 @@ static void write_expression(struct random *random, int depth, struct text *out)
         if (*at == '@') {
             write_expression(random, (int)random_below(random, (uint64_t)depth), out);
         } else if (*at == '#') {
-            text_append(out, PICK(random, operators));
+            text_append(out, PICK(random, OPERATORS));
         } else {
             text_append_character(out, *at);
         }
@@ -154,10 +155,52 @@ static void shortcuts_change_no_value_cost_or_random_draw(void **state)
     }
 }
 
+static void every_operator_agrees_on_every_pair_of_values(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(LITERALS) * COUNT_OF(LITERALS) * COUNT_OF(OPERATORS); i++) {
+        size_t pair = i / COUNT_OF(OPERATORS);
+        const char *text =
+            formatted("%s %s %s", LITERALS[pair / COUNT_OF(LITERALS)],
+                      OPERATORS[i % COUNT_OF(OPERATORS)], LITERALS[pair % COUNT_OF(LITERALS)]);
+        const struct expression *expression = expression_parse_trusted(text);
+        assert_string_equal(formatted("%s: %s", text, outcome(expression, NULL, NULL, false)),
+                            formatted("%s: %s", text, outcome(expression, NULL, NULL, true)));
+        expression_release(expression);
+    }
+}
+
+static bool is_repeatable(const char *text)
+{
+    struct evaluator *evaluator = evaluator_create(1);
+    const struct expression *expression = expression_parse_trusted(text);
+    const struct ad *ad = ad_from("Age = time() - 5\nSize = 3");
+    evaluate(evaluator, expression, ad, NULL);
+    uint64_t count = evaluator_unrepeatable_count(evaluator);
+    ad_release(ad);
+    expression_release(expression);
+    evaluator_destroy(evaluator);
+    return count == 0;
+}
+
+static void each_use_of_the_clock_or_of_chance_is_counted(void **state)
+{
+    (void)state;
+    const char *unrepeatable[] = {"Age",       "MY.CurrentTime", "CurrentTime",  "random()",
+                                  "absTime()", "dayTime()",      "formatTime()", "eval(\"Age\")"};
+    for (size_t i = 0; i < COUNT_OF(unrepeatable); i++) {
+        assert_false(is_repeatable(unrepeatable[i]));
+    }
+    assert_true(is_repeatable("Size > 2 || Age > 60"));
+    assert_true(is_repeatable("formatTime(0)"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_change_no_value_cost_or_random_draw),
+        cmocka_unit_test(every_operator_agrees_on_every_pair_of_values),
+        cmocka_unit_test(each_use_of_the_clock_or_of_chance_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
