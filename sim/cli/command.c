@@ -1,6 +1,7 @@
 #include "sim/cli/command.h"
 
 #include "proto/base/spelling.h"
+#include "sim/cli/tool_flags.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -11,18 +12,22 @@ enum {
     OPERAND_CODE = 1
 };
 
-static void print_help(const struct command *command)
+void command_print_help(const struct command *command, const char *prefix)
 {
-    printf("Usage: flocksim %s%s%s%s\n\n%s.\n\n", command->name, command->flags ? " [FLAGS]" : "",
+    printf("Usage: %s%s%s%s%s\n\n%s.\n\n", prefix, command->name, command->flags ? " [FLAGS]" : "",
            command->operands[0] ? " " : "", command->operands, command->summary);
     for (const struct flag *flag = command->flags; flag && flag->name; flag++) {
         struct text label = {0};
         if (flag->letter) {
             text_format(&label, "-%c, ", flag->letter);
         }
-        text_format(&label, "--%s %s", flag->name, flag->value ? flag->value : "");
+        text_format(&label, "%s%s %s", command->in_tool_style ? "-" : "--", flag->name,
+                    flag->value ? flag->value : "");
         printf("  %-26s %s\n", text_string(&label), flag->help);
         text_free(&label);
+    }
+    if (command->in_tool_style && command->flags) {
+        puts("\nA flag takes one dash or two, and may be cut short.");
     }
     printf("%sExamples:\n%s", command->flags ? "\n" : "", command->examples);
 }
@@ -90,21 +95,23 @@ static bool check_operand_count(const struct command *command, const word_list *
     return true;
 }
 
-static bool parse(const struct command *command, int count, char **words,
-                  struct arguments *arguments, bool *wants_help, struct error *error)
+static bool parse_with_getopt(const struct command *command, int count, char **words,
+                              struct arguments *arguments, bool *wants_help, struct error *error)
 {
     struct getopt_tables tables = {0};
     make_tables(command, &tables);
     bool parsed = true;
+    optind = 0; /* Has getopt forget any earlier line. */
     while (parsed) {
-        const char *word = optind < count ? words[optind] : "";
+        int next = optind ? optind : 1;
+        const char *word = next < count ? words[next] : "";
         int code = getopt_long(count, words, tables.letters.bytes, tables.options.items, NULL);
         const struct flag *flag = flag_for_code(command, code);
         if (code == -1) {
             break;
         }
         if (flag) {
-            ARRAY_PUSH(arguments->flags, (struct given_flag){flag, optarg ? optarg : ""});
+            ARRAY_PUSH(arguments->flags, (struct given_flag){flag, optarg ? optarg : "", NULL});
         } else if (code == OPERAND_CODE) {
             ARRAY_PUSH(arguments->operands, optarg);
         } else if (code == 'h') {
@@ -119,7 +126,22 @@ static bool parse(const struct command *command, int count, char **words,
     }
     ARRAY_FREE(tables.options);
     text_free(&tables.letters);
+    return parsed;
+}
+
+bool command_parse(const struct command *command, int count, char **words,
+                   struct arguments *arguments, bool *wants_help, struct error *error)
+{
+    bool parsed = command->in_tool_style
+                      ? tool_flags_parse(command, count, words, arguments, wants_help, error)
+                      : parse_with_getopt(command, count, words, arguments, wants_help, error);
     return parsed && (*wants_help || check_operand_count(command, &arguments->operands, error));
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    ARRAY_FREE(arguments->flags);
+    ARRAY_FREE(arguments->operands);
 }
 
 enum exit_status command_invoke(const struct command *command, int count, char **words)
@@ -128,18 +150,17 @@ enum exit_status command_invoke(const struct command *command, int count, char *
     struct error error = {0};
     bool wants_help = false;
     enum exit_status status = EXIT_DONE;
-    if (!parse(command, count, words, &arguments, &wants_help, &error)) {
+    if (!command_parse(command, count, words, &arguments, &wants_help, &error)) {
         if (!error.remedy[0]) {
             error_set_remedy(&error, "See `flocksim %s --help`.", command->name);
         }
         status = report_error(&error);
     } else if (wants_help) {
-        print_help(command);
+        command_print_help(command, "flocksim ");
     } else {
         status = command->run(&arguments);
     }
-    ARRAY_FREE(arguments.flags);
-    ARRAY_FREE(arguments.operands);
+    arguments_free(&arguments);
     return status;
 }
 

@@ -1,0 +1,26 @@
+/* condor_q. */
+#pragma once
+
+#include "sim/views/view.h"
+
+enum job_columns {
+    JOBS_IN_BATCHES,
+    JOBS_ONE_BY_ONE,
+    JOBS_RUNNING, /* This and the next two also leave the other jobs out. */
+    JOBS_IDLE,
+    JOBS_HELD,
+};
+
+struct queue_choice {
+    word_list schedds; /* If empty: all of them, or all of the view's pool. */
+    enum job_columns columns;
+};
+
+bool queue_print(const struct moment *moment, struct view *view, const struct queue_choice *choice,
+                 struct error *error);
+
+/* ---- job_table.c ---- */
+
+/* The jobs are of one schedd, by id. */
+void job_table_print(const ad_list *jobs, enum job_columns columns, FILE *stream);
+void job_totals_print(const char *label, const ad_list *jobs, FILE *stream);
