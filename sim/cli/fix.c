@@ -4,6 +4,7 @@
 #include "sim/cli/playing.h"
 #include "sim/fix/fix_report.h"
 #include "sim/report/phrases.h"
+#include "sim/report/progress.h"
 
 #include <strings.h>
 
@@ -60,7 +61,9 @@ static enum exit_status run(const struct arguments *arguments)
     struct error error;
     struct scenario_overrides overrides = overrides_given(arguments);
     struct repair repair = {.request.overrides = &overrides};
+    show_progress_of_trials("fix");
     bool done = read_request(arguments, &repair.request, &error) && repair_find(&repair, &error);
+    progress_end();
     if (repair.scenario) {
         report_warnings(&repair.scenario->warnings);
     }

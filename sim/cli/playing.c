@@ -1,5 +1,8 @@
 #include "sim/cli/playing.h"
 
+#include "sim/analysis/trial.h"
+#include "sim/report/progress.h"
+
 enum {
     MOST_SEEDS = 1000
 };
@@ -31,7 +34,7 @@ struct scenario *load_given_scenario(const struct arguments *arguments, struct e
 
 void print_figures(json_t *document)
 {
-    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_TIDY_REALS);
+    json_write(document, stdout, JSON_INDENT(2) | JSON_TIDY_REALS);
     putchar('\n');
     json_decref(document);
 }
@@ -48,4 +51,10 @@ bool seeds_given(const struct arguments *arguments, size_t *count, struct error 
     return (!*end && number >= 1 && number <= MOST_SEEDS) ||
            FAIL(error, NOWHERE, "--seeds needs a whole number from 1 to %d, not \"%s\"", MOST_SEEDS,
                 text);
+}
+
+void show_progress_of_trials(const char *task)
+{
+    progress_begin((struct progress_plan){.task = task});
+    trial_set_bystander(progress_observer());
 }

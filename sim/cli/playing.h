@@ -27,3 +27,6 @@ void print_figures(json_t *document);
 
 /* Reads --seeds, and leaves `count` alone if it was not given. */
 bool seeds_given(const struct arguments *arguments, size_t *count, struct error *error);
+
+/* For a command that plays trials, however many. It ends with progress_end. */
+void show_progress_of_trials(const char *task);

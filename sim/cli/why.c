@@ -3,6 +3,7 @@
 
 #include "sim/cli/playing.h"
 #include "sim/diagnosis/telling.h"
+#include "sim/report/progress.h"
 
 static enum exit_status explain_run(const struct arguments *arguments)
 {
@@ -10,8 +11,10 @@ static enum exit_status explain_run(const struct arguments *arguments)
     struct scenario_overrides overrides = overrides_given(arguments);
     struct diagnosis diagnosis = {0};
     struct error error;
+    show_progress_of_trials("why");
     bool done = diagnose(&diagnosis, name, &overrides, &error) &&
                 diagnosis_uncover(&diagnosis, &overrides, &error);
+    progress_end();
     if (diagnosis.trial.scenario) {
         report_warnings(&diagnosis.trial.scenario->warnings);
     }
@@ -30,8 +33,10 @@ static enum exit_status explain_job(const struct arguments *arguments)
     struct story story = {0};
     struct error error;
     struct scenario *scenario = load_given_scenario(arguments, &error);
+    show_progress_of_trials("why");
     bool done = scenario && story_tell(&story, scenario, arguments->operands.items[1],
                                        flag_value(arguments, "not"), &error);
+    progress_end();
     if (story.inquiry.trial.scenario) {
         report_warnings(&story.inquiry.trial.scenario->warnings);
     }
