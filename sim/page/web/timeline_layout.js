@@ -1,0 +1,172 @@
+// Where things go on the timeline: a row for each node, and within it a place for each run.
+import { clamp } from "./dom.js";
+/** @import { Pool, Run, Use } from "./pool.js" */
+/** @import { Stretch } from "./stage.js" */
+
+/** @typedef {{node: number, y: number, height: number}} Row */
+/** @typedef {{use: Use, from: number, to: number}} Piece Its cores, counted from the row's floor. */
+
+/**
+ * @typedef {object} TimelineLayout
+ * @property {number} width
+ * @property {number} height
+ * @property {number} left Where the names end and time begins.
+ * @property {number} right
+ * @property {Stretch} view
+ * @property {{realm: number, y: number}[]} headings
+ * @property {Row[]} rows
+ * @property {Row | undefined} cutRow
+ */
+
+export const AXIS_HEIGHT = 24;
+const LOWEST_ROW = 15;
+const ROW_GAP = 2;
+
+/**
+ * Gives each use the lowest cores that are free when it starts, in several pieces if need be.
+ * @param {Use[]} uses In order of start.
+ */
+function stack(uses) {
+  /** @type {Piece[]} */
+  const pieces = [];
+  /** @type {Piece[]} */
+  let taken = [];
+  for (const use of uses) {
+    taken = taken.filter((piece) => piece.use.end > use.start).sort((one, other) => one.from - other.from);
+    let [floor, wanted] = [0, use.cores];
+    for (const { from, to } of [...taken, { from: Infinity, to: Infinity }]) {
+      const cores = Math.min(wanted, from - floor);
+      if (cores > 1e-6) {
+        const piece = { use, from: floor, to: floor + cores };
+        taken.push(piece);
+        pieces.push(piece);
+        wanted -= cores;
+      }
+      floor = to;
+    }
+  }
+  return pieces;
+}
+
+/** @type {WeakMap<Use[], Piece[]>} */
+const stacks = new WeakMap();
+
+/**
+ * @param {Pool} pool
+ * @param {number} colouring
+ * @param {number} node
+ */
+export function piecesOf(pool, colouring, node) {
+  const uses = pool.uses(colouring)[node];
+  const pieces = stacks.get(uses) ?? stack(uses);
+  stacks.set(uses, pieces);
+  return pieces;
+}
+
+/**
+ * @param {Pool} pool
+ * @param {number} index
+ * @param {Set<number>} enlarged
+ */
+function rowHeight({ side, runs }, index, enlarged) {
+  const node = side.nodes[index];
+  if (!node.machines) {
+    return node.idle?.length ? 30 : LOWEST_ROW;
+  }
+  const machineRows = side.nodes.filter(({ machines }) => machines).length;
+  const usual = clamp(Math.min(800 / machineRows, node.cores * 8), LOWEST_ROW, 72);
+  if (enlarged.has(index)) {
+    return clamp(node.cores * 12, 2 * usual, 400);
+  }
+  return runs[index].length || side.load ? usual : LOWEST_ROW;
+}
+
+/**
+ * @param {Pool} pool
+ * @param {number} width
+ * @param {Stretch} view
+ * @param {Set<number>} enlarged Nodes.
+ * @returns {TimelineLayout}
+ */
+export function layOutTimeline(pool, width, view, enlarged) {
+  const { nodes, realms } = pool.side;
+  const cutRow = pool.cuts.length ? { node: -1, y: AXIS_HEIGHT, height: LOWEST_ROW } : undefined;
+  let y = AXIS_HEIGHT + (cutRow ? LOWEST_ROW + ROW_GAP : 0);
+  /** @type {TimelineLayout["headings"]} */
+  const headings = [];
+  /** @type {Row[]} */
+  const rows = [];
+  for (const realm of realms.keys()) {
+    if (realms.length > 1) {
+      headings.push({ realm, y: y + 18 });
+      y += 24;
+    }
+    for (const node of [...nodes.keys()].filter((index) => nodes[index].realm === realm)) {
+      const height = rowHeight(pool, node, enlarged);
+      rows.push({ node, y, height });
+      y += height + ROW_GAP;
+    }
+  }
+  return { width, height: y + AXIS_HEIGHT, left: 116, right: width - 6, view, headings, rows, cutRow };
+}
+
+/**
+ * Times outside the view fall on its edges.
+ * @param {TimelineLayout} layout
+ * @param {number} time
+ */
+export function xOfTime({ left, right, view }, time) {
+  return left + (right - left) * clamp((time - view.from) / (view.to - view.from), 0, 1);
+}
+
+/**
+ * @param {TimelineLayout} layout
+ * @param {number} x
+ */
+export function timeOfX({ left, right, view }, x) {
+  return view.from + (view.to - view.from) * clamp((x - left) / (right - left), 0, 1);
+}
+
+/**
+ * Where each piece of a row is drawn, leaving out those that are not in view. A large pool draws
+ * only a dot for each run.
+ * @param {Pool} pool
+ * @param {number} colouring
+ * @param {TimelineLayout} layout
+ * @param {Row} row
+ */
+export function barsOf(pool, colouring, layout, row) {
+  const pieces = piecesOf(pool, colouring, row.node);
+  const cores = pieces.reduce((most, { to }) => Math.max(most, to), pool.side.nodes[row.node].cores);
+  const xOf = (/** @type {number} */ time) => xOfTime(layout, Math.min(time, pool.side.end));
+  return pieces
+    .filter(({ use }) => use.placed <= layout.view.to && use.end >= layout.view.from)
+    .map(({ use, from, to }) => ({
+      use,
+      placedX: xOf(use.placed),
+      startX: xOf(use.start),
+      endX: xOf(use.end),
+      y: row.y + row.height * (1 - to / cores),
+      height: (row.height * (to - from)) / cores,
+    }));
+}
+
+/**
+ * What can be clicked in a row: its runs' bars or, in a large pool, their dots.
+ * @param {Pool} pool
+ * @param {number} colouring
+ * @param {TimelineLayout} layout
+ * @param {Row} row
+ * @returns {{run: Run, x: number, y: number, width: number, height: number}[]}
+ */
+export function targetsOf(pool, colouring, layout, row) {
+  if (pool.side.load) {
+    return pool.runs[row.node]
+      .filter(({ start }) => Math.max(0, start) >= layout.view.from && start <= layout.view.to)
+      .map((run) => ({ run, x: xOfTime(layout, run.start) - 3, y: row.y + row.height / 2 - 3, width: 6, height: 6 }));
+  }
+  return barsOf(pool, colouring, layout, row).flatMap(({ use: { run }, placedX, startX, endX, y, height }) => {
+    const x = startX < layout.right ? startX : placedX;
+    return run ? [{ run, x, y, width: Math.max(1, endX - x), height }] : [];
+  });
+}
