@@ -1,5 +1,7 @@
 #include "sim/diagnosis/finders.h"
 
+#include "sim/diagnosis/ran_out.h"
+
 /* How deep a stack of causes is followed, and how large a part of the jobs a cause must take over.
  */
 enum {
@@ -167,6 +169,13 @@ static bool uncover_from(struct diagnosis *first, const struct diagnosis *before
 bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overrides *overrides,
                        struct error *error)
 {
+    struct note note;
+    if (!find_ran_out(diagnosis->trial.results, &note, error)) {
+        return false;
+    }
+    if (note.jobs) {
+        ARRAY_PUSH(diagnosis->notes, note);
+    }
     return uncover_from(
         diagnosis, diagnosis,
         (struct variant){.source = &diagnosis->trial.scenario->source, .overrides = overrides},

@@ -32,7 +32,7 @@ bool diagnose(struct diagnosis *diagnosis, const char *scenario,
 bool diagnose_source(struct diagnosis *diagnosis, const struct source *source,
                      const struct scenario_overrides *overrides, struct error *error);
 /* Fills `stack`: takes the leading cause away, plays again, and so on while another takes its
- * place. */
+ * place. Also notes a wait that ended only because the work ran out. */
 bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overrides *overrides,
                        struct error *error);
 /* Two or three sentences for the user who asked. Interned. */

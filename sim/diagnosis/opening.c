@@ -103,7 +103,9 @@ static const char *without_causes(const struct diagnosis *diagnosis, const struc
 {
     const struct note *wait = main_wait(diagnosis);
     if (!totals->starts) {
-        return string_format("No job started.%s%s", wait ? " " : "", wait ? wait->summary : "");
+        return string_format("No job started%s.%s%s",
+                             totals->already_running ? " during the run" : "", wait ? " " : "",
+                             wait ? wait->summary : "");
     }
     const char *well = all_is_well(diagnosis, totals);
     return wait ? string_format("%s But %zu of %s had to wait; the note `%s` says why.", well,
@@ -119,6 +121,14 @@ const char *diagnosis_opening(const struct diagnosis *diagnosis)
                                               cause_in_plain_words(diagnosis->causes.items[0].code),
                                               what_follows(diagnosis))
                               : without_causes(diagnosis, &totals);
+    if (totals.already_running) {
+        opening = string_format(
+            "%s This leaves out the %s already running at time 0%s", opening,
+            counted(totals.already_running, "job"),
+            diagnosis->causes.count
+                ? "."
+                : ": to see how jobs came to run where they do, import the pool with --history.");
+    }
     totals_free(&totals);
     return opening;
 }

@@ -5,6 +5,7 @@
 #include "sim/diagnosis/charge.h"
 #include "sim/diagnosis/evictions.h"
 #include "sim/diagnosis/padding.h"
+#include "sim/diagnosis/ran_out.h"
 #include "sim/diagnosis/waiting.h"
 #include "sim/report/phrases.h"
 
@@ -178,10 +179,21 @@ bool story_conclude(struct story *story, struct error *error)
     return true;
 }
 
+static bool remark_on_wait(struct story *story, struct error *error)
+{
+    struct note note;
+    bool played = find_ran_out_for(story->inquiry.trial.results, story->job, &note, error);
+    if (note.jobs) {
+        ARRAY_PUSH(story->remarks, string_format("%s: %s", note.code, note.summary));
+    }
+    return played;
+}
+
 bool story_tell(struct story *story, struct scenario *scenario, const char *job,
                 const char *not_host, struct error *error)
 {
     story->asked.host = NO_HOST;
+    story->is_told_alone = true;
     if (!job_chosen(scenario, job, &story->job, error) ||
         (not_host && !machine_chosen(scenario, not_host, &story->asked.host, error))) {
         scenario_destroy(scenario);
@@ -192,7 +204,7 @@ bool story_tell(struct story *story, struct scenario *scenario, const char *job,
         inquiry_play(&story->inquiry, scenario, (struct observer){observe, &listener}, error);
     narrator_destroy(listener.narrator);
     return played && job_was_added(story->inquiry.trial.results, story->job, job, error) &&
-           story_conclude(story, error);
+           story_conclude(story, error) && remark_on_wait(story, error);
 }
 
 void story_free(struct story *story)

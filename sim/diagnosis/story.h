@@ -25,6 +25,7 @@ struct alternative {
 struct story {
     struct inquiry inquiry;
     size_t job;
+    bool is_told_alone; /* Then it repeats what the scenario assumes, as a diagnosis does. */
     ARRAY(struct story_line) lines;
     word_list pools_asked; /* By their tags, while the job last waited. */
 

@@ -54,6 +54,15 @@ json_t *settings_json(const setting_list *settings)
     return list;
 }
 
+json_t *sentences_json(const word_list *sentences)
+{
+    json_t *list = json_array();
+    ARRAY_EACH (sentence, *sentences) {
+        json_array_append_new(list, json_text(*sentence));
+    }
+    return list;
+}
+
 json_t *note_json(const struct note *note)
 {
     return json_pack("{ss sI so so}", "code", note->code, "jobs", (json_int_t)note->jobs, "summary",

@@ -18,4 +18,5 @@ json_t *story_json(const struct story *story);
 void print_paragraph(const char *lead, const char *text, FILE *stream);
 void print_settings(const char *indent, const setting_list *settings, FILE *stream);
 json_t *settings_json(const setting_list *settings);
+json_t *sentences_json(const word_list *sentences);
 json_t *note_json(const struct note *note);

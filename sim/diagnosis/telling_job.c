@@ -1,6 +1,7 @@
 /* One job's story. */
 #include "sim/diagnosis/telling.h"
 
+#include "sim/diagnosis/caveats.h"
 #include "sim/report/json.h"
 #include "sim/report/phrases.h"
 #include "sim/report/table.h"
@@ -148,6 +149,9 @@ void story_print(const struct story *story, FILE *stream)
     if (story->handout) {
         print_candidates(story, stream);
     }
+    if (story->is_told_alone) {
+        caveats_print(&story->inquiry, stream);
+    }
 }
 
 static json_t *candidates_json(const struct story *story)
@@ -194,7 +198,6 @@ json_t *story_json(const struct story *story)
     const struct run *run = story->run;
     json_t *causes = json_array();
     json_t *lines = json_array();
-    json_t *remarks = json_array();
     if (run && run->passed_over.host != NO_HOST) {
         json_array_append_new(causes, note_json(&story->verdict));
     }
@@ -202,14 +205,12 @@ json_t *story_json(const struct story *story)
         json_array_append_new(lines, json_pack("{so so}", "at", json_time(line->at_us), "text",
                                                json_text(line_text(line))));
     }
-    ARRAY_EACH (remark, story->remarks) {
-        json_array_append_new(remarks, json_text(*remark));
-    }
-    return json_pack(
+    json_t *document = json_pack(
         "{so so ss? so so so so so so so}", "job",
         json_text(job_label(scenario, &story->inquiry.trial.results->jobs[story->job])), "host",
         run ? json_text(name_of_host(scenario, run->host)) : json_null(), "via",
         run ? via_name(run->via) : NULL, "verdict", note_json(&story->verdict), "causes", causes,
-        "remarks", remarks, "story", lines, "candidates", candidates_json(story), "decided",
-        decision_json(story), "why_not", why_not_json(story));
+        "remarks", sentences_json(&story->remarks), "story", lines, "candidates",
+        candidates_json(story), "decided", decision_json(story), "why_not", why_not_json(story));
+    return story->is_told_alone ? with_caveats(document, &story->inquiry) : document;
 }

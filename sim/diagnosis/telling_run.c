@@ -1,6 +1,7 @@
 /* The diagnosis of a whole run. */
 #include "sim/diagnosis/telling.h"
 
+#include "sim/diagnosis/caveats.h"
 #include "sim/report/json.h"
 #include "sim/report/phrases.h"
 
@@ -66,6 +67,7 @@ void diagnosis_print(const struct diagnosis *diagnosis, FILE *stream)
         print_paragraph("", stack_sentences(diagnosis), stream);
     }
     print_notes(diagnosis, stream);
+    caveats_print(&diagnosis->inquiry, stream);
     if (diagnosis->causes.count) {
         fputs("\nAdd a job's id for its own story. `flocksim fix` finds changes that work.\n",
               stream);
@@ -74,11 +76,7 @@ void diagnosis_print(const struct diagnosis *diagnosis, FILE *stream)
 
 static json_t *cause_json(const struct cause *cause)
 {
-    json_t *evidence = json_array();
     json_t *confirm = json_array();
-    ARRAY_EACH (sentence, cause->evidence) {
-        json_array_append_new(evidence, json_text(*sentence));
-    }
     for (const struct confirmation *each = cause_confirmations(cause->code); each->command;
          each++) {
         json_array_append_new(confirm,
@@ -86,8 +84,9 @@ static json_t *cause_json(const struct cause *cause)
     }
     return json_pack("{ss sI so ss so so so}", "code", cause_name(cause->code), "jobs",
                      (json_int_t)cause->jobs, "summary", json_text(cause->summary), "mechanism",
-                     cause_in_plain_words(cause->code), "evidence", evidence, "settings",
-                     settings_json(&cause->settings), "confirm", confirm);
+                     cause_in_plain_words(cause->code), "evidence",
+                     sentences_json(&cause->evidence), "settings", settings_json(&cause->settings),
+                     "confirm", confirm);
 }
 
 json_t *diagnosis_json(const struct diagnosis *diagnosis)
@@ -107,6 +106,8 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
     ARRAY_EACH (note, diagnosis->notes) {
         json_array_append_new(notes, note_json(note));
     }
-    return json_pack("{so so so so}", "summary", json_text(diagnosis_opening(diagnosis)), "causes",
-                     causes, "stack", stack, "notes", notes);
+    return with_caveats(json_pack("{so so so so}", "summary",
+                                  json_text(diagnosis_opening(diagnosis)), "causes", causes,
+                                  "stack", stack, "notes", notes),
+                        &diagnosis->inquiry);
 }

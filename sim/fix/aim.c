@@ -90,7 +90,11 @@ static void aim_at_no_stall(struct draft *draft, const index_list *batches)
 static void aim_at_big_jobs(struct draft *draft, const index_list *batches)
 {
     ARRAY_EACH (batch, *batches) {
-        demand(draft, string_format("batch[%zu].started == batch[%zu].submitted", *batch, *batch));
+        const struct scenario_batch *big = &draft->repair->scenario->batches.items[*batch];
+        demand(draft,
+               big->keep_idle
+                   ? string_format("batch[%zu].started >= %zu", *batch, big->job_count)
+                   : string_format("batch[%zu].started == batch[%zu].submitted", *batch, *batch));
     }
     demand_of_each(draft, batches, "evictions == 0");
     say(draft, "the big jobs start, and are not evicted");

@@ -60,6 +60,21 @@ static enum toll list_owners(const struct repair *repair, const struct proposal 
     return toll;
 }
 
+/* `to` points into the scenario's realms. */
+static const char *transfer_remark(const struct scenario *scenario, const char *from,
+                                   const char *const *to)
+{
+    ARRAY_EACH (batch, scenario->batches) {
+        size_t realm = scenario->hosts.items[batch->schedd].realm;
+        size_t link = realm * scenario->realms.count + (size_t)(to - scenario->realms.items);
+        if (batch->transfer_kib && scenario->bandwidths && scenario->bandwidths[link] &&
+            strcmp(scenario->realms.items[realm], from) == 0) {
+            return "The time that their `transfer` takes is in the figures.";
+        }
+    }
+    return "What it costs to transfer their files is unknown.";
+}
+
 static void list_crossings(const struct repair *repair, const struct proposal *fix,
                            word_list *costs)
 {
@@ -70,10 +85,10 @@ static void list_crossings(const struct repair *repair, const struct proposal *f
             double more = FIGURE(figures, "starts_in", *to) -
                           FIGURE(repair->before.mean, "from", from, "starts_in", *to);
             if (more > 0 && strcmp(from, *to) != 0) {
-                ARRAY_PUSH(*costs,
-                           string_format("%s more of the starts from %s cross the link to "
-                                         "%s. What it costs to transfer their files is unknown.",
-                                         mean_phrase(more), from, *to));
+                ARRAY_PUSH(*costs, string_format("%s more of the starts from %s cross the link to "
+                                                 "%s. %s",
+                                                 mean_phrase(more), from, *to,
+                                                 transfer_remark(repair->scenario, from, to)));
             }
         }
     }

@@ -1,18 +1,9 @@
 #include "sim/fix/fix_report.h"
 
+#include "sim/diagnosis/caveats.h"
+#include "sim/diagnosis/telling.h"
 #include "sim/fix/steps.h"
 #include "sim/fix/wording.h"
-
-/* Releases the list. */
-static json_t *sentences_json(word_list *sentences)
-{
-    json_t *array = json_array();
-    ARRAY_EACH (sentence, *sentences) {
-        json_array_append_new(array, json_text(*sentence));
-    }
-    ARRAY_FREE(*sentences);
-    return array;
-}
 
 static json_t *change_json(const struct scenario *scenario, const struct remedy *remedy,
                            const struct edit *edit)
@@ -51,6 +42,7 @@ static json_t *fix_json(const struct repair *repair, const struct proposal *fix)
                            json_pack("{sb so so so}", "best", fix == repair->best, "before",
                                      spread_json(&repair->before), "after",
                                      spread_json(&fix->after), "costs", sentences_json(&costs)));
+    ARRAY_FREE(costs);
     return document;
 }
 
@@ -69,8 +61,10 @@ json_t *repair_json(const struct repair *repair)
     word_list remains = {0};
     remains_list(repair, repair->best, &remains);
     const struct expression *test = repair->goal.test;
-    return json_pack("{so sb so so so}", "goal",
-                     test ? json_text(expression_source(test)) : json_null(), "already_met",
-                     repair->is_already_met, "fixes", fixes, "failures", failures, "remains",
-                     sentences_json(&remains));
+    json_t *document = json_pack("{so sb so so so}", "goal",
+                                 test ? json_text(expression_source(test)) : json_null(),
+                                 "already_met", repair->is_already_met, "fixes", fixes, "failures",
+                                 failures, "remains", sentences_json(&remains));
+    ARRAY_FREE(remains);
+    return with_caveats(document, &repair->diagnosis.inquiry);
 }

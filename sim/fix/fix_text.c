@@ -1,10 +1,21 @@
 #include "sim/fix/fix_report.h"
 
+#include "sim/diagnosis/caveats.h"
 #include "sim/diagnosis/telling.h"
 #include "sim/fix/comparison.h"
 #include "sim/fix/steps.h"
 #include "sim/fix/wording.h"
 #include "sim/report/phrases.h"
+
+static const char *starts_wanted(const struct repair *repair)
+{
+    if (repair->shares_full_pool) {
+        return "since the pool is full, at least two thirds as many jobs start";
+    }
+    return keeps_jobs_idle(repair->scenario)
+               ? "since the queue never ends, at least nine tenths as many jobs start"
+               : "as many jobs start";
+}
 
 static void print_heading(const struct repair *repair, FILE *stream)
 {
@@ -23,12 +34,10 @@ static void print_heading(const struct repair *repair, FILE *stream)
         }
     }
     if (repair->aim) {
-        const char *starts = repair->shares_full_pool
-                                 ? "since the pool is full, at least two thirds as many jobs start"
-                                 : "as many jobs start";
         const char *but = repair->spares_victims ? ", less one for each eviction prevented" : "";
-        print_paragraph("Goal:   ", string_format("%s; and %s%s.", repair->aim, starts, but),
-                        stream);
+        print_paragraph(
+            "Goal:   ", string_format("%s; and %s%s.", repair->aim, starts_wanted(repair), but),
+            stream);
     }
     fputc('\n', stream);
 }
@@ -201,4 +210,5 @@ void print_repair(const struct repair *repair, FILE *stream)
     word_list remains = {0};
     remains_list(repair, repair->best, &remains);
     print_points("What remains:", &remains, stream);
+    caveats_print(&repair->diagnosis.inquiry, stream);
 }

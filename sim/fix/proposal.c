@@ -7,6 +7,8 @@
 #include <math.h>
 
 static const double FULL_POOL_STARTS = 2.0 / 3;
+/* Where a queue never ends, any change moves a few starts past the end of the run. */
+static const double ENDLESS_QUEUE_STARTS = 0.9;
 /* So that the jobs displaced only ever decide among fixes that leave the same symptoms. */
 static const double WEIGHT_OF_DISPLACED = 0.001;
 
@@ -29,7 +31,9 @@ bool proposal_text(const struct repair *repair, const struct proposal *proposal,
 /* NULL if enough jobs start, and no batch is shut out. */
 static const char *stopped_jobs(const struct repair *repair, json_t *before, json_t *after)
 {
-    double least = FIGURE(before, "started") * (repair->shares_full_pool ? FULL_POOL_STARTS : 1);
+    double share = keeps_jobs_idle(repair->scenario) ? ENDLESS_QUEUE_STARTS : 1;
+    double least =
+        FIGURE(before, "started") * (repair->shares_full_pool ? FULL_POOL_STARTS : share);
     double spared = repair->spares_victims
                         ? fmax(0, FIGURE(before, "evictions") - FIGURE(after, "evictions"))
                         : 0;

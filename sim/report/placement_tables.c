@@ -12,6 +12,7 @@ enum {
 struct group {
     size_t index; /* Of the realm, or of the entry's first host. */
     size_t starts;
+    size_t other_hosts; /* Of an entry: those that its first name does not stand for. */
 };
 
 typedef ARRAY(struct group) group_list;
@@ -145,9 +146,11 @@ static void list_machine_groups(const struct scenario *scenario, const struct to
             continue;
         }
         if (!groups->count ||
-            scenario->hosts.items[ARRAY_LAST(*groups).index].pattern != host->pattern) {
+            scenario->hosts.items[ARRAY_LAST(*groups).index].entry != host->entry) {
             ARRAY_PUSH(*groups, (struct group){.index = i});
         }
+        ARRAY_LAST(*groups).other_hosts +=
+            scenario->hosts.items[ARRAY_LAST(*groups).index].pattern != host->pattern;
         ARRAY_LAST(*groups).starts += totals->starts_by_host[i];
     }
 }
@@ -164,7 +167,8 @@ void print_machine_table(const struct scenario *scenario, const struct totals *t
     size_t other_starts = totals->starts;
     for (size_t i = 0; i < shown; i++) {
         const struct scenario_host *host = &scenario->hosts.items[groups.items[i].index];
-        table_add_cell(table, "%s", host->pattern);
+        size_t others = groups.items[i].other_hosts;
+        table_add_cell(table, "%s%s", host->pattern, others ? string_format(" +%zu", others) : "");
         table_add_cell(table, "%s, %s, %.4g GB, %lld Mips", host->opsys,
                        counted((size_t)host->cpus, "core"), (double)host->memory_mib / 1024,
                        (long long)host->mips);

@@ -1,6 +1,7 @@
 #include "sim/report/run_data.h"
 
 #include "sim/report/json.h"
+#include "sim/report/real_placement.h"
 
 static json_t *host_json(const struct scenario *scenario, size_t host)
 {
@@ -100,5 +101,7 @@ void run_write_json(const struct results *results, FILE *stream)
     json_write_compact(leaders_json(results), stream);
     fputs(",\n\"drains\":", stream);
     json_write_compact(drains_json(results), stream);
+    fputs(",\n\"reproduction\":", stream);
+    json_write_compact(real_placement_json(results), stream);
     fputs("}\n", stream);
 }

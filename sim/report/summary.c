@@ -3,6 +3,7 @@
 #include "sim/analysis/pool_map.h"
 #include "sim/report/phrases.h"
 #include "sim/report/placement_tables.h"
+#include "sim/report/real_placement.h"
 #include "sim/report/run_losses.h"
 #include "sim/report/table.h"
 
@@ -165,5 +166,6 @@ void print_summary(const struct results *results, FILE *stream)
     }
     print_drains(results, stream);
     print_terms(results, stream);
+    print_real_placement(results, stream);
     totals_free(&totals);
 }

@@ -18,7 +18,9 @@ static const struct shape PRIORITY = {
 
 struct given_priority {
     const char *key; /* Interned: the negotiator and the submitter. */
+    const struct scenario_host *manager;
     int line;
+    size_t place; /* In the scenario's priorities. */
     UT_hash_handle hh;
 };
 
@@ -129,22 +131,29 @@ static bool read_submitter(struct loader *loader, const struct field *field, con
     return true;
 }
 
+/* Where pools have been joined, each negotiator keeps what was given for its own host. */
 static bool add_priority(struct reading *reading, struct scenario_priority priority,
-                         struct location where)
+                         const struct scenario_host *manager, struct location where)
 {
     struct loader *loader = reading->loader;
+    struct scenario *scenario = loader->scenario;
     const char *key = string_format("%zu %s", priority.negotiator, priority.submitter);
     struct given_priority *given = NULL;
     HASH_FIND_PTR(reading->given, &key, given);
-    if (given) {
+    if (given && given->manager == manager) {
         return REFUSE(loader->error, where, "Keep one of them.",
                       "the priority of %.80s in this pool is already given on line %d",
                       priority.submitter, given->line);
     }
-    given = arena_allocate(&loader->scratch, 1, sizeof *given);
-    *given = (struct given_priority){.key = key, .line = where.line};
-    HASH_ADD_PTR(reading->given, key, given);
-    ARRAY_PUSH(loader->scenario->priorities, priority);
+    if (!given) {
+        given = arena_allocate(&loader->scratch, 1, sizeof *given);
+        *given =
+            (struct given_priority){key, manager, where.line, .place = scenario->priorities.count};
+        HASH_ADD_PTR(reading->given, key, given);
+        ARRAY_PUSH(scenario->priorities, priority);
+    } else if (manager == &scenario->hosts.items[priority.negotiator]) {
+        scenario->priorities.items[given->place] = priority;
+    }
     return true;
 }
 
@@ -162,7 +171,7 @@ static bool read_entry(struct reading *reading, const struct field *entry)
     ARRAY_EACH (negotiator, reading->negotiators) {
         if (read && serves(loader->scenario, *negotiator, manager)) {
             priority.negotiator = (size_t)(*negotiator - loader->scenario->hosts.items);
-            read = add_priority(reading, priority, entry->where);
+            read = add_priority(reading, priority, manager, entry->where);
         }
     }
     return read;
