@@ -160,7 +160,10 @@ void moments_find_bursts(struct sketch *sketch, const struct inquiry *inquiry)
     }
     ARRAY_SORT(bursts, most_telling_first);
     for (size_t i = 0; i < bursts.count && i < MOST_BURSTS; i++) {
-        add_burst(sketch, inquiry, &bursts.items[i]);
+        const struct burst *burst = &bursts.items[i];
+        if (burst->passed_over || 2 * burst->count >= bursts.items[0].count) {
+            add_burst(sketch, inquiry, burst);
+        }
     }
     ARRAY_FREE(bursts);
     ARRAY_FREE(starts);

@@ -25,7 +25,7 @@ void moment_add(struct sketch *sketch, struct moment moment)
     }
 }
 
-static const char *event_title(const struct scenario *scenario, const struct scenario_event *event)
+static const char *event_phrase(const struct scenario *scenario, const struct scenario_event *event)
 {
     if (event->kind == EVENT_PARTITION || event->kind == EVENT_HEAL) {
         return string_format("The link between %s and %s is %s",
@@ -88,13 +88,15 @@ static void find_events(struct sketch *sketch)
     size_t count = sketch->scenario->events.count;
     for (size_t i = 0; i < count && i < MOST_EVENTS; i++) {
         const struct scenario_event *event = &events[i];
-        const char *title = event_title(sketch->scenario, event);
+        const char *phrase = event_phrase(sketch->scenario, event);
         struct moment moment = {event->at_us - EVENT_LEAD_IN_US,
                                 event->at_us,
                                 event->at_us + EVENT_LEAD_IN_US,
                                 event->kind == EVENT_RECONFIG ? INTEREST_ORDINARY : INTEREST_FAULT,
-                                title,
-                                string_format("%s at %s.", title, duration_phrase(event->at_us))};
+                                event->kind == EVENT_PARTITION ? "Link cut"
+                                : event->kind == EVENT_HEAL    ? "Link back"
+                                                               : phrase,
+                                string_format("%s at %s.", phrase, duration_phrase(event->at_us))};
         vtime_us next_us = i + 1 < count ? events[i + 1].at_us : VTIME_NEVER;
         follow_negotiators(sketch, event, vtime_earlier(next_us, event->at_us + EVENT_AFTERMATH_US),
                            &moment);

@@ -8,6 +8,7 @@
 #include "sim/report/json.h"
 
 #define NO_NODE_SHOWN SIZE_MAX
+#define MOST_NOTES 40
 
 /* How much of a run the page has room for. */
 struct allowance {
@@ -124,7 +125,7 @@ void queues_finish(struct queues *queues);
 /* ---- stories.c ---- */
 
 /* The jobs to explain, those that matter most first. */
-job_list stories_choose(const struct diagnosis *diagnosis);
+job_list stories_choose(const struct sketch *sketch, const struct diagnosis *diagnosis);
 /* Gives the entries their stories, for as long as there is room. */
 void stories_add(struct sketch *sketch, struct anthology *anthology, const job_list *jobs,
                  json_t *const *entries);

@@ -49,12 +49,25 @@ static void read_off(series *readings, vtime_us at_us, size_t value)
     }
 }
 
-/* A job stops being idle here when it is put on a claim, which is when the map shows it there. */
+/* `job` is as it will be when the run is over. */
+static bool is_about_to_start(const struct job_result *job, vtime_us at_us)
+{
+    ARRAY_EACH (run, job->runs) {
+        if (run->placed_us <= at_us && at_us < run->start_us) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A job stops counting when it is put on a claim that will start it, since the map then shows it on
+ * that machine. */
 static void count_job(struct queues *queues, const struct results *so_far, size_t number,
-                      bool on_a_claim, vtime_us at_us)
+                      vtime_us at_us)
 {
     const struct job_result *job = &so_far->jobs[number];
-    bool idle = !on_a_claim && queue_status_of(job) == QUEUE_IDLE;
+    bool idle = queue_status_of(job) == QUEUE_IDLE &&
+                !is_about_to_start(&queues->sketch->results->jobs[number], at_us);
     series *readings = &queues->of_host[job->schedd].idle;
     read_off(readings, at_us, latest(readings) + idle - queues->is_idle[number]);
     queues->is_idle[number] = idle;
@@ -85,20 +98,6 @@ static void follow_flocking(struct queues *queues, const struct observation *obs
     }
 }
 
-/* A schedd that starts again has no flock levels, and forgets the claims that it was asking for. */
-static void start_afresh(struct queues *queues, const struct results *so_far,
-                         const struct observation *observation)
-{
-    struct queue *queue = &queues->of_host[observation->host];
-    json_object_clear(queue->levels);
-    read_off(&queue->flock_level, observation->at_us, 0);
-    for (size_t job = 0; job < so_far->submitted_count; job++) {
-        if (so_far->jobs[job].schedd == observation->host && so_far->jobs[job].runs.count) {
-            count_job(queues, so_far, job, false, observation->at_us);
-        }
-    }
-}
-
 void queues_observe(struct queues *queues, const struct results *so_far,
                     const struct observation *observation)
 {
@@ -108,15 +107,16 @@ void queues_observe(struct queues *queues, const struct results *so_far,
     if (queued) {
         size_t first = job_number(&so_far->index, observation->host, queued->cluster, 0);
         for (size_t proc = 0; proc < observation->mail->ad_count; proc++) {
-            count_job(queues, so_far, first + proc, false, observation->at_us);
+            count_job(queues, so_far, first + proc, observation->at_us);
         }
     } else if (job != NO_JOB) {
-        count_job(queues, so_far, job, OBSERVED(observation, job_placed) != NULL,
-                  observation->at_us);
+        count_job(queues, so_far, job, observation->at_us);
     } else if (flocking) {
         follow_flocking(queues, observation, flocking);
     } else if (observation->daemon == DAEMON_SCHEDD && OBSERVED(observation, boot)) {
-        start_afresh(queues, so_far, observation);
+        /* A schedd that starts again has forgotten its flock levels. */
+        json_object_clear(queues->of_host[observation->host].levels);
+        read_off(&queues->of_host[observation->host].flock_level, observation->at_us, 0);
     }
 }
 
@@ -168,7 +168,7 @@ void queues_finish(struct queues *queues)
     }
     if (step_us > 1) {
         ARRAY_PUSH(sketch->left_out,
-                   string_format("Idle jobs and flock levels are read once in every %s.",
+                   string_format("Waiting jobs and flock levels are read once in every %s.",
                                  duration_phrase(step_us)));
     }
     free(queues->of_host);

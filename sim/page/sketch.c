@@ -10,7 +10,6 @@
 #include <inttypes.h>
 
 enum {
-    MOST_NOTES = 40,
     MOST_WARNINGS = 40,
     MOST_REALMS_WITH_LINKS = 6, /* The map has no room for the links between more. */
 };
@@ -196,7 +195,7 @@ json_t *sketch_run(struct page_run run, struct allowance allowance, struct error
         add_diagnosis(&sketch, &diagnosis);
         nodes_lay_out(&sketch, &diagnosis.inquiry.machines);
         moments_find(&sketch, &diagnosis.inquiry);
-        job_list explained = stories_choose(&diagnosis);
+        job_list explained = stories_choose(&sketch, &diagnosis);
         done = add_replay(&sketch, run, &explained, error);
         ARRAY_FREE(explained);
         sketch_set(&sketch, "leftOut", words_json(sketch.left_out.items, sketch.left_out.count));

@@ -20,6 +20,7 @@ struct states {
     size_t left_out;
     json_t *cuts;
     bool has_woken;
+    bool has_matched_a_sleeper;
 };
 
 struct states *states_create(struct sketch *sketch)
@@ -86,6 +87,22 @@ static void on_power_changed(void *context, const struct observation *observatio
     }
 }
 
+static void on_slot_matched(void *context, const struct observation *observation)
+{
+    struct states *states = context;
+    const Wire__SlotMatched *match = observation->mail->body;
+    vtime_us at_us = observation->at_us;
+    if (match->offline && !states->has_matched_a_sleeper) {
+        states->has_matched_a_sleeper = true;
+        const char *text = string_format(
+            "%s matches a job to %s, which is asleep. The schedd gets nothing that it can claim.",
+            name_of_host(states->sketch->scenario, observation->host), match->slot);
+        moment_add(states->sketch,
+                   (struct moment){at_us - 50 * MILLISECOND_US, at_us, at_us + 50 * MILLISECOND_US,
+                                   INTEREST_POWER_OR_DRAIN, "Sleeping machine matched", text});
+    }
+}
+
 static void on_had_state_changed(void *context, const struct observation *observation)
 {
     const Wire__HadStateChanged *change = observation->mail->body;
@@ -103,6 +120,7 @@ void states_observe(struct states *states, const struct observation *observation
     static const struct observation_handler HANDLERS[] = {
         {&wire__power_changed__descriptor, on_power_changed},
         {&wire__had_state_changed__descriptor, on_had_state_changed},
+        {&wire__slot_matched__descriptor, on_slot_matched},
         {&wire__boot__descriptor, on_boot},
         {0},
     };

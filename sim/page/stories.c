@@ -26,7 +26,7 @@ static void choose(struct choice *choice, size_t job)
     }
 }
 
-/* The page links each job that the diagnosis names to its story. */
+/* The page links each job that it names to its story. */
 static void choose_named(struct choice *choice, const char *sentence)
 {
     word_list words = {0};
@@ -62,7 +62,7 @@ static void choose_one_of_each_kind(struct choice *choice)
     json_decref(kinds);
 }
 
-job_list stories_choose(const struct diagnosis *diagnosis)
+job_list stories_choose(const struct sketch *sketch, const struct diagnosis *diagnosis)
 {
     size_t count = diagnosis->trial.results->submitted_count;
     struct choice choice = {.results = diagnosis->trial.results,
@@ -71,6 +71,12 @@ job_list stories_choose(const struct diagnosis *diagnosis)
         ARRAY_EACH (sentence, cause->evidence) {
             choose_named(&choice, *sentence);
         }
+    }
+    for (size_t i = 0; i < diagnosis->notes.count && i < MOST_NOTES; i++) {
+        choose_named(&choice, diagnosis->notes.items[i].summary);
+    }
+    ARRAY_EACH (moment, sketch->moments) {
+        choose_named(&choice, moment->text);
     }
     choose_one_of_each_kind(&choice);
     /* Coarse to fine, so that the jobs are spread over the run wherever the room runs out. */

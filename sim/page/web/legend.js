@@ -51,7 +51,7 @@ export function showLegends(stage) {
   const marks = [
     [anySpan("negotiating"), "negotiating", SWATCH, "runs the negotiator"],
     [anySpan("election"), "election", SWATCH, "in an election"],
-    [true, "idle-jobs", SWATCH, "idle jobs"],
+    [true, "idle-jobs", SWATCH, "jobs waiting for a machine"],
     [any(({ side }) => side.nodes.some((node) => node.flockLevel?.length)), "flock-level", "m-8 5h7v-10h9", "flock level"],
     [anySpan("down") || any(({ cuts }) => cuts.length), "down", SWATCH, "down or cut"],
     [anySpan("asleep"), "asleep", SWATCH, "asleep"],

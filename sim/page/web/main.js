@@ -18,11 +18,11 @@ function showWords(stage, figures) {
   const { title, scenario, flags, seed } = stage.pools[0].side;
   document.title = `${title} - flocksim`;
   document.body.classList.toggle("comparison", figures !== null);
-  byId("title").textContent = figures === null ? title : `Before and after: ${title}`;
+  byId("title").textContent = title;
   byId("subtitle").textContent =
     figures === null
       ? `${commandLine(["flocksim", "run", scenario, ...flags])} · a simulation, with seed ${seed}`
-      : `The diagnoses, maps and timelines are those of a simulation with seed ${seed}.`;
+      : `flocksim compare · a simulation; the diagnoses, maps and timelines are those of seed ${seed}`;
   byId("diagnoses").append(...stage.pools.map((pool) => diagnosisPanel(stage, pool)));
   byId("figures").append(figures === null ? "" : html("pre", {}, figures));
   byId("summaries").append(...stage.pools.map(({ side }) => html("pre", {}, side.summary)));

@@ -16,15 +16,16 @@ const SERVICE_STATES = ["down", "negotiating", "election"];
  * @param {PoolNode} node
  * @param {State | undefined} state
  * @param {number} time
+ * @param {boolean} isWide
  */
-function serviceStatus(node, state, time) {
+function serviceStatus(node, state, time, isWide) {
   if (state === "down") {
     return "DOWN";
   }
   const has = (/** @type {string} */ daemon) => node.daemons.includes(daemon);
   const level = valueAt(node.flockLevel, time);
-  const idle = `${amountText(valueAt(node.idle, time))} idle`;
-  const queue = level ? `${idle}, flock level ${level}` : `schedd: ${idle}`;
+  const idle = `${amountText(valueAt(node.idle, time))} waiting`;
+  const queue = level ? `${idle}, ${isWide ? "flock " : ""}level ${level}` : isWide ? `schedd: ${idle}` : idle;
   const manager = has("negotiator") ? "standby" : node.daemons.filter((daemon) => daemon !== "schedd").join(", ");
   const role = state === "election" ? "in election" : state ? "negotiator" : manager;
   return [role, has("schedd") ? queue : ""].filter(Boolean).join("; ");
@@ -50,7 +51,7 @@ export function serviceBox(pool, index, { x, y, width, height }) {
   function draw(time) {
     const state = SERVICE_STATES.find((each) => pool.countIn(index, each, time));
     dress(element, { "data-state": state ?? "" });
-    setText(status, fitted(serviceStatus(node, state, time), width - 12));
+    setText(status, fitted(serviceStatus(node, state, time, width > 185), width - 12));
   }
   return { element, draw };
 }
@@ -62,18 +63,20 @@ export function serviceBox(pool, index, { x, y, width, height }) {
  * @param {number} width
  */
 function hardwareText(side, { hardware, cores, machines }, width) {
-  const differs = (/** @type {"mips" | "memory"} */ key) =>
-    side.nodes.some((other) => other.hardware && other.hardware[key] !== hardware?.[key]);
-  const coresText = counted(cores, "core");
   if (!hardware || machines > 1) {
-    return coresText;
+    return counted(cores, "core");
   }
+  const differs = (/** @type {"mips" | "memory"} */ key) =>
+    side.nodes.some((other) => other.hardware && other.hardware[key] !== hardware[key]);
   const mips = `${amountText(hardware.mips / 1000)}k${width < 64 ? "" : " MIPS"}`;
   const memory = memoryText(hardware.memory);
   if (width >= 200) {
-    return `${coresText}, ${memory}, ${mips}`;
+    return `${counted(cores, "core")}, ${memory}, ${mips}`;
   }
-  return differs("mips") ? mips : differs("memory") && width >= 120 ? `${coresText}, ${memory}` : differs("memory") ? memory : coresText;
+  if (differs("mips")) {
+    return mips;
+  }
+  return differs("memory") ? `${width >= 110 ? counted(cores, "core") : `${cores}c`}, ${memory}` : counted(cores, "core");
 }
 
 /**

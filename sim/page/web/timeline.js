@@ -49,7 +49,7 @@ export class Timeline {
     this.frame = html("div", { class: "timeline", tabindex: 0, role: "application", "aria-label": label });
     this.frame.append(this.picture, this.playhead, this.brush);
     container.append(...(pool.label ? [html("h3", {}, pool.label)] : []), this.frame);
-    this.layout = layOutTimeline(pool, pictureWidth(this.frame), stage.view, this.enlarged);
+    this.layout = layOutTimeline(stage, pool, pictureWidth(this.frame), this.enlarged);
 
     stage.follow(["view", "colouring"], () => this.build());
     stage.follow(["time"], () => this.movePlayhead());
@@ -63,7 +63,7 @@ export class Timeline {
   }
 
   build() {
-    this.layout = layOutTimeline(this.pool, pictureWidth(this.frame), this.stage.view, this.enlarged);
+    this.layout = layOutTimeline(this.stage, this.pool, pictureWidth(this.frame), this.enlarged);
     dress(this.picture, { viewBox: `0 0 ${this.layout.width} ${this.layout.height}` });
     this.picture.replaceChildren(...timelineParts(this.stage, this.pool, this.layout), this.outline);
     this.outlineChoice();

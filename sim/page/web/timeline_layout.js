@@ -1,7 +1,8 @@
 // Where things go on the timeline: a row for each node, and within it a place for each run.
 import { clamp } from "./dom.js";
 /** @import { Pool, Run, Use } from "./pool.js" */
-/** @import { Stretch } from "./stage.js" */
+/** @import { Stage, Stretch } from "./stage.js" */
+/** @import { PoolNode } from "./types.js" */
 
 /** @typedef {{node: number, y: number, height: number}} Row */
 /** @typedef {{use: Use, from: number, to: number}} Piece Its cores, counted from the row's floor. */
@@ -64,33 +65,41 @@ export function piecesOf(pool, colouring, node) {
 }
 
 /**
- * @param {Pool} pool
- * @param {number} index
- * @param {Set<number>} enlarged
+ * The machines that run anything. In a comparison either side counts, so that the rows line up.
+ * @param {Pool[]} pools
  */
-function rowHeight({ side, runs }, index, enlarged) {
-  const node = side.nodes[index];
-  if (!node.machines) {
-    return node.idle?.length ? 30 : LOWEST_ROW;
-  }
-  const machineRows = side.nodes.filter(({ machines }) => machines).length;
-  const usual = clamp(Math.min(800 / machineRows, node.cores * 8), LOWEST_ROW, 72);
-  if (enlarged.has(index)) {
-    return clamp(node.cores * 12, 2 * usual, 400);
-  }
-  return runs[index].length || side.load ? usual : LOWEST_ROW;
+function namesInUse(pools) {
+  const used = pools.flatMap(({ side, runs }) => side.nodes.filter((node, index) => node.machines && (side.load || runs[index].length)));
+  return new Set(used.map(({ name }) => name));
 }
 
 /**
+ * @param {PoolNode} node
+ * @param {Set<string>} inUse
+ * @param {boolean} isEnlarged
+ */
+function rowHeight(node, inUse, isEnlarged) {
+  if (!node.machines) {
+    return node.idle?.length || node.flockLevel?.length ? 30 : LOWEST_ROW;
+  }
+  const usual = clamp(Math.min(640 / inUse.size, node.cores * 8), LOWEST_ROW, 110);
+  if (isEnlarged) {
+    return clamp(node.cores * 12, 2 * usual, 400);
+  }
+  return inUse.has(node.name) ? usual : LOWEST_ROW;
+}
+
+/**
+ * @param {Stage} stage
  * @param {Pool} pool
  * @param {number} width
- * @param {Stretch} view
  * @param {Set<number>} enlarged Nodes.
  * @returns {TimelineLayout}
  */
-export function layOutTimeline(pool, width, view, enlarged) {
+export function layOutTimeline({ pools, view }, pool, width, enlarged) {
+  const inUse = namesInUse(pools);
   const { nodes, realms } = pool.side;
-  const cutRow = pool.cuts.length ? { node: -1, y: AXIS_HEIGHT, height: LOWEST_ROW } : undefined;
+  const cutRow = pools.some(({ cuts }) => cuts.length) ? { node: -1, y: AXIS_HEIGHT, height: LOWEST_ROW } : undefined;
   let y = AXIS_HEIGHT + (cutRow ? LOWEST_ROW + ROW_GAP : 0);
   /** @type {TimelineLayout["headings"]} */
   const headings = [];
@@ -102,12 +111,12 @@ export function layOutTimeline(pool, width, view, enlarged) {
       y += 24;
     }
     for (const node of [...nodes.keys()].filter((index) => nodes[index].realm === realm)) {
-      const height = rowHeight(pool, node, enlarged);
+      const height = rowHeight(nodes[node], inUse, enlarged.has(node));
       rows.push({ node, y, height });
       y += height + ROW_GAP;
     }
   }
-  return { width, height: y + AXIS_HEIGHT, left: 116, right: width - 6, view, headings, rows, cutRow };
+  return { width, height: y + AXIS_HEIGHT, left: 126, right: width - 6, view, headings, rows, cutRow };
 }
 
 /**

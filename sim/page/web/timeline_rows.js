@@ -72,18 +72,21 @@ function stepLine(pool, layout, row, series) {
 function queueChart(pool, layout, row) {
   const { idle, flockLevel } = pool.side.nodes[row.node];
   const parts = [];
-  const peaks = [];
   if (idle?.length) {
     const { d, most } = stepLine(pool, layout, row, idle);
-    parts.push(svg("path", { class: "idle-jobs", d: `${d}V${row.y + row.height}z` }));
-    peaks.push(`up to ${amountText(most)} idle`);
+    parts.push(
+      svg("path", { class: "idle-jobs", d: `${d}V${row.y + row.height}z` }),
+      svg("text", { x: layout.left - 8, y: row.y + 27, class: "minor end" }, `≤ ${amountText(most)} waiting`),
+    );
   }
   if (flockLevel?.length) {
     const { d, most } = stepLine(pool, layout, row, flockLevel);
-    parts.push(svg("path", { class: "flock-level", d }));
-    peaks.push(`flock level up to ${most}`);
+    parts.push(
+      svg("path", { class: "flock-level", d }),
+      svg("text", { x: layout.right - 4, y: row.y + 20, class: "end over" }, `flock level ≤ ${most}`),
+    );
   }
-  return [...parts, svg("text", { x: layout.right - 4, y: row.y + 19, class: "minor end over" }, peaks.join(", "))];
+  return parts;
 }
 
 /**
@@ -125,11 +128,12 @@ function nodeRow(stage, pool, layout, row) {
   // A state of one machine in a group takes only a strip of the row.
   const strip = node.machines > 1 ? { ...row, height: Math.max(4, row.height / node.machines) } : row;
   const look = node.machines ? "machine-name end" : "major end";
+  const y = row.y + (node.machines ? row.height / 2 + 4.5 : 12);
   const name = fitted(shortName(pool.side, node), layout.left - 10, node.machines ? "13px" : "bold 13px");
   return svg(
     "g",
     { "data-name": node.name },
-    svg("text", { x: layout.left - 8, y: row.y + row.height / 2 + 4.5, class: look }, name, svg("title", {}, nodeDescription(node))),
+    svg("text", { x: layout.left - 8, y, class: look }, name, svg("title", {}, nodeDescription(node))),
     ...(node.machines ? runPaths(stage, pool, layout, row) : queueChart(pool, layout, row)),
     ...pool.spans[row.node].flatMap((span) => spanBox(pool, layout, strip, span, span.state)),
   );

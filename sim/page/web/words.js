@@ -29,7 +29,8 @@ export function counted(count, noun) {
 
 /** @param {number} mebibytes */
 export function memoryText(mebibytes) {
-  return mebibytes < 1024 ? `${mebibytes} MB` : `${amountText(mebibytes / 1024)} GB`;
+  const power = mebibytes < 1024 ? 0 : mebibytes < 1024 ** 2 ? 1 : 2;
+  return `${amountText(mebibytes / 1024 ** power)} ${"MGT"[power]}B`;
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
