@@ -131,7 +131,8 @@ static void change_status(struct schedd *schedd, struct job *job, const struct j
 {
     node_record(&schedd->node, PLAIN_MAIL(&(Wire__JobStatusChanged){
                                    WIRE_TYPE(job_status_changed), .cluster = job->cluster,
-                                   .proc = job->proc, .change = rule->change, .knob = rule->knob}));
+                                   .proc = job->proc, .change = rule->change, .knob = rule->knob,
+                                   .hold_code = rule->hold_code, .hold_subcode = subcode}));
     if (rule->change == REMOVE) {
         queue_set_state(job, JOB_GONE);
         disk_save_job(schedd, job);

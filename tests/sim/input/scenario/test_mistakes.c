@@ -154,7 +154,35 @@ static const struct mistake UNMODELLED[] = {
      "crash"},
 };
 
+#define LINK(keys) POOL "links: [{between: [NORTH, SOUTH], " keys "}]\n"
+#define PRIORITY(keys) POOL "priorities: [{submitter: ana@x, " keys "}]\n"
+
+static const struct mistake AT_WORK[] = {
+    {JOB("runtime: 1h, running: {host: ^exec1, for: 3h}"), "still be running after 3h",
+     "whole run"},
+    {JOB("runtime: 4h, running: {host: ^exce1}"), "unknown host", "exec1"},
+    {JOB("runtime: 4h, running: {host: ^submit}"), "no startd", "exec1"},
+    {JOB("runtime: 4h, running: [{host: ^exec1, jobs: 2}]"), "more jobs than", "Queue more"},
+    {JOB("runtime: 4h, at: 1m, ^running: {host: exec1}"), "at time 0", "Leave out"},
+    {JOB("runtime: 4h, at: [0, 0], ^running: {host: exec1}"), "submitted once", "Leave out"},
+    {JOB("runtime: 5m, ^keep_idle: 5"), "needs \"until\"", "--until"},
+    {JOB("runtime: 5m, at: [2m, ^1m]"), "comes before", "first to last"},
+    {JOB("runtime: 5m, at: [1m], ^repeat: {every: 1h, times: 2}"), "both", "Keep one"},
+    {JOB("runtime: 5m, observed: {^NROTH: 1}"), "unknown realm", "NORTH"},
+    {POOL "jobs: [^{submit: queue, runtime: 5m, observed: {NORTH: 2}}]\n", "only 1", "once"},
+    {JOB("runtime: 5m, cluster: 7") "  - ^{submit: queue, runtime: 5m, cluster: 7}\n",
+     "has reached cluster 7", "higher"},
+    {LINK("bandwidth: ^100MB"), "not a bandwidth", "100MB/s"},
+    {LINK("bandwidth: ^0MB/s"), "not a bandwidth", "100MB/s"},
+    {PRIORITY("real: ^0.1"), "cannot be 0.1", "0.5"},
+    {PRIORITY("pool: ^exec1"), "not a central manager", "cm.a.example"},
+    {PRIORITY("real: 1}, ^{submitter: ana@x"), "already given", "Keep one"},
+};
+
 static const struct mistake DOUBTS[] = {
+    {JOB("runtime: 5m, ^transfer: 1GB"), "no link has a bandwidth", "100MB/s"},
+    {LINK("bandwidth: ^1Gb/s"), "read as bytes", "Gbit/s"},
+    {POOL "htcondor_version: ^stable\n", "not a version", "condor_version"},
     {REALMS HOSTS CONFIG "  FLOCK_TO = ^cm.b.example\n", "FLOCK_TO names", "\"cm.a.example\""},
     {REALMS HOSTS "config: CONDOR_HOST = ^cm, submit\n", "has no collector", "cm.a.example"},
     {MANAGER("      MASTER_NEGOTIATOR_CONTROLLER = HAD\n      HAD_LIST = ^cm2:51450, cm3:51450\n"),
@@ -230,6 +258,12 @@ static void what_is_not_modelled_is_refused(void **state)
 {
     (void)state;
     check_mistakes(UNMODELLED, COUNT_OF(UNMODELLED));
+}
+
+static void mistakes_in_a_pool_at_work_are_placed(void **state)
+{
+    (void)state;
+    check_mistakes(AT_WORK, COUNT_OF(AT_WORK));
 }
 
 static void each_doubt_earns_one_warning(void **state)
@@ -331,6 +365,7 @@ int main(void)
         cmocka_unit_test(lines_of_a_block_are_lines_of_the_scenario),
         cmocka_unit_test(a_daemon_that_could_not_work_is_refused),
         cmocka_unit_test(what_is_not_modelled_is_refused),
+        cmocka_unit_test(mistakes_in_a_pool_at_work_are_placed),
         cmocka_unit_test(each_doubt_earns_one_warning),
         cmocka_unit_test(a_mistake_in_a_flag_names_the_flag),
         cmocka_unit_test(a_missing_scenario_is_named),
