@@ -9,7 +9,8 @@ rounds:
       collector stores the ads, and the negotiator pairs jobs with slots.
 
       Here is a pool, written as a flocksim scenario. Under `config` stands HTCondor's own
-      configuration, and under `submit` a submit description.
+      configuration, whose settings are called knobs. Under `submit` stands a submit description,
+      in which `queue` says how many jobs to make.
     scenario: |
       until: 30m
       config: CONDOR_HOST = cm
@@ -41,10 +42,10 @@ rounds:
     explain: |
       A job's ad and a slot's ad each have a Requirements expression, and both must be true.
       condor_submit turned request_memory into a clause of the job's, `TARGET.Memory >=
-      RequestMemory`, which rules out small. A slot's comes from the START knob, and that of
-      private turns ana away.
+      RequestMemory`, which rules out small. A slot's Requirements come from the START
+      knob, and on private that turns ana away.
 
-      So large ran {{starts_on.large}} of the {{submitted}} jobs. The last waited
+      So large ran all {{starts_on.large}} jobs. The last waited
       {{longest_wait as duration}} for a core there, beside two idle machines.
 
   - say: Now ana asks for more memory than any machine has.
@@ -102,10 +103,10 @@ exercise:
   goals:
     - say: Every job completes.
       when: completed == submitted
+      otherwise: Of {{submitted}} jobs, {{completed}} completed.
     - say: None runs on office, which has no solver.
       when: starts_on.office == 0
-  may_change:
-    job_attributes: []
+      otherwise: It ran {{starts_on.office}}.
   hints:
     - Run `flocksim why` on the file with job 1.0. Which clause does no slot meet?
     - A line of configuration defines a macro. That alone puts nothing in a slot's ad.

@@ -38,8 +38,8 @@ rounds:
 
   - say: The admin makes the first key the same for every slot.
     changes:
-      - replace: "- {name: cm, daemons: [collector, negotiator]}"
-        with: "- {name: cm, daemons: [collector, negotiator], config: NEGOTIATOR_PRE_JOB_RANK = 0}"
+      - replace: "negotiator]}"
+        with: "negotiator], config: NEGOTIATOR_PRE_JOB_RANK = 0}"
     ask: Which machine gets the job now?
     choices:
       - {say: slow, when: starts_on.slow == 1}
@@ -52,7 +52,7 @@ rounds:
       machine that could hold a big one.
 
 names:
-  NEGOTIATOR_PRE_JOB_RANK: The first key. By default, among idle slots, the best fit.
+  NEGOTIATOR_PRE_JOB_RANK: The first key. By default, the machine's RANK of the job, then best fit.
   Rank: The second key, from `rank` in the submit description. Undefined counts as 0.
   NEGOTIATOR_POST_JOB_RANK: The third key. By default, among idle slots, the highest KFlops.
   RANK: Not the job's Rank but a startd's knob, which says what jobs the machine prefers.
@@ -96,8 +96,10 @@ exercise:
   goals:
     - say: Every job runs on the machine that it ranks highest.
       when: second_best == 0
+      otherwise: Of {{starts}} jobs, {{second_best}} ran on another.
     - say: Every job completes.
       when: completed == submitted
+      otherwise: Of {{submitted}} jobs, {{completed}} completed.
   may_change:
     except: [START]
   hints:
@@ -111,6 +113,6 @@ exercise:
           NEGOTIATOR_INTERVAL = 60
           NEGOTIATOR_PRE_JOB_RANK = 1000000 * (RemoteOwner =?= UNDEFINED)
     explain: |
-      The line was right, but it stood on the submit host, where no negotiator runs. HTCondor does
-      not complain of a knob that no daemon on the host reads. With it on the central manager,
-      {{starts_on.fast}} jobs run on fast, and bo's has the machine with most memory.
+      The line was right, but it stood on the submit host, where no negotiator runs to read it.
+      With it on the central manager, {{starts_on.fast}} jobs run on fast, and bo's has the
+      machine with most memory.

@@ -32,7 +32,7 @@ rounds:
         when: starts_on.slow == 1 && starts_on.middle == 1
       - say: Several on each machine
         when: starts_on.slow > 1 && starts_on.middle > 1 && starts_on.fast > 1
-    show: machines
+    show: starts
     explain: |
       The negotiator hands out a partitionable slot once in a cycle, so it made
       {{starts_via.negotiated}} matches: the best machine, then the next best, and so on. When a
@@ -59,7 +59,7 @@ rounds:
         when: starts_on.slow == 1 && starts_on.middle == 1
       - say: Several on each machine
         when: starts_on.slow > 1 && starts_on.middle > 1 && starts_on.fast > 1
-    show: machines
+    show: starts
     explain: |
       Leftovers still started {{starts_via.leftover}} jobs, and still without Rank. But the
       negotiator gave out only the best machine, so there was no race for a slower one to win.
@@ -101,8 +101,10 @@ exercise:
   goals:
     - say: No job waits longer than a minute.
       when: longest_wait <= 60
+      otherwise: The longest wait was {{longest_wait as duration}}.
     - say: Every job completes.
       when: completed == submitted
+      otherwise: Of {{submitted}} jobs, {{completed}} completed.
   hints:
     - Run `flocksim run` on the file, and look under "Started by". What is missing?
     - Without leftovers, how many jobs can a machine gain in one negotiation cycle?

@@ -3,43 +3,39 @@ title: A claim outlives its job
 
 rounds:
   - say: |
-      A schedd claims a slot for a submitter, not for one job. Here bo has the fast machine for the
-      first few minutes, so ana's jobs start on the slow ones. Then it falls idle, and ana ranks it
-      highest.
+      A schedd claims a slot for a user, not for one job. Here are three cores, and ana has four
+      short jobs for each of them.
     scenario: |
       until: 1h
-      config: |
-        CONDOR_HOST = cm
-        NEGOTIATOR_PRE_JOB_RANK = 0
+      config: CONDOR_HOST = cm
       hosts:
         - {name: cm, daemons: [collector, negotiator]}
         - {name: submit, daemons: [schedd]}
-        - {name: "slow{1..2}", daemons: [startd], cpus: 1, mips: 10000}
-        - {name: fast, daemons: [startd], cpus: 1, mips: 30000}
+        - {name: "exec{1..3}", daemons: [startd], cpus: 1}
       jobs:
-        - {owner: bo, runtime: 3m, submit: "rank = Mips\nqueue"}
-        - {owner: ana, at: 1m, runtime: 4m, submit: "rank = Mips\nqueue 12"}
-    ask: How many of these 13 jobs does the negotiator place?
+        - {owner: ana, runtime: 4m, submit: queue 12}
+    ask: Which of the jobs does the negotiator place?
     choices:
-      - say: All of them
+      - say: The first on each machine
+        when: starts_via.negotiated == 3 && starts > 3
+      - say: Only the very first
+        when: starts_via.negotiated == 1
+      - say: All of them, each when a core comes free
         when: starts_via.negotiated == starts
-      - say: Only the first of each user on each machine
-        when: starts_via.negotiated == 4 && starts_via.reused > 0
-      - say: Only the first of each user
-        when: starts_via.negotiated == 2
-    show: machines
+    show: starts
     explain: |
-      When a job ends, the schedd still holds the claim. It starts the same submitter's next job
+      When a job ends, the schedd still holds the claim. It starts the same user's next job
       that fits, at once, and asks neither the negotiator nor the job's Rank. That saves a wait for
       the next cycle, and here it started {{starts_via.reused}} of the {{starts}} jobs.
 
   - say: |
-      Now bo comes second. He wants one core for a moment, while ana has all three and many more
-      jobs waiting. It is his turn, and a core comes free every few minutes.
+      Now ana has many more jobs, and bo submits one. He has used nothing, so fair share is on his
+      side, and one of her jobs ends every few minutes.
     changes:
-      - replace: '{owner: bo, runtime: 3m,'
-        with: '{owner: bo, at: 2m, runtime: 3m,'
-      - {replace: queue 12, with: queue 60}
+      - replace: queue 12}
+        with: |
+          queue 60}
+          - {owner: bo, at: 2m, runtime: 3m, submit: queue}
     ask: How long does bo wait?
     choices:
       - say: Until the first of ana's jobs ends, which is under 5 minutes
@@ -53,11 +49,11 @@ rounds:
       He waited {{owner.bo.longest_wait as duration}}. A slot that is reused is never free, so the
       negotiator cannot give it to him. A startd closes a claim when a job ends and the claim is
       older than CLAIM_WORKLIFE, which is 1200 seconds by default. Only then is there a free slot,
-      and his turn counts.
+      and fair share has its say.
 
 names:
-  claim reuse: A schedd's starting a further job on a claim whose last job has ended.
-  CLAIM_WORKLIFE: A startd's knob. A claim older than so many seconds takes no further job; -1 is for ever.
+  claim reuse: Starting a further job on a claim whose last job has ended.
+  CLAIM_WORKLIFE: The age in seconds after which a claim takes no further job. -1 is never.
   submitter: Whom a claim is for. It is the job's owner, unless the job names an accounting group.
   Claimed, Busy: The State and Activity that `condor_status` shows for a slot that runs a job.
 
@@ -87,10 +83,13 @@ exercise:
   goals:
     - say: bo's jobs start within ten minutes.
       when: owner.bo.longest_wait <= 600
+      otherwise: He waited {{owner.bo.longest_wait as duration}}.
     - say: No job is evicted.
       when: evictions == 0
+      otherwise: Evictions threw away {{lost_work as core-hours}}.
     - say: The pool still completes at least 50 jobs.
       when: completed >= 50
+      otherwise: It completed {{completed}}.
   may_change:
     except: [START]
   hints:

@@ -8,10 +8,20 @@ rounds:
       each, all idle. A realm is flocksim's word for a place.
     scenario: |
       until: 15m
+      config: "use FEATURE : StaticSlots"  # One slot for each core.
       realms:
-        HOME: {config: "CONDOR_HOST = cm.home\nFLOCK_TO = cm.east, cm.west"}
-        EAST: {config: "CONDOR_HOST = cm.east\nFLOCK_FROM = submit.home"}
-        WEST: {config: "CONDOR_HOST = cm.west\nFLOCK_FROM = submit.home"}
+        HOME:
+          config: |
+            CONDOR_HOST = cm.home
+            FLOCK_TO = cm.east, cm.west
+        EAST:
+          config: |
+            CONDOR_HOST = cm.east
+            FLOCK_FROM = submit.home
+        WEST:
+          config: |
+            CONDOR_HOST = cm.west
+            FLOCK_FROM = submit.home
       hosts:
         - {name: submit.home, realm: HOME, daemons: [schedd]}
         - {name: cm.home, realm: HOME, daemons: [collector, negotiator]}
@@ -36,9 +46,9 @@ rounds:
       jobs. When the pool at the current level leaves some unmatched, the level rises by one, and
       the schedd advertises to the next pool in FLOCK_TO as well.
 
-      So home took {{starts_in.HOME}} jobs, EAST the {{starts_in.EAST}} that were left, and WEST
-      {{starts_in.WEST}}. The jobs stay in the home schedd's queue throughout: the other pool's
-      negotiator only makes the match.
+      So home took {{starts_in.HOME}} jobs and EAST the other {{starts_in.EAST}}, while WEST was
+      never asked. The jobs stay in the home schedd's queue throughout: the other pool's negotiator
+      only makes the match.
 
   - say: Now there is work for all three pools.
     changes:
@@ -59,11 +69,11 @@ rounds:
 
 names:
   FLOCK_TO: On a submit host, the central managers of the pools to try, in order.
-  FLOCK_FROM: In the other pool, the submit hosts to let in. It acts through the ALLOW_ knobs.
+  FLOCK_FROM: In the other pool, the submit hosts to let in, if its ALLOW_ knobs refer to it.
   flock level: How far down FLOCK_TO the schedd advertises one submitter's jobs.
   MIN_FLOCK_LEVEL: The level to start at and not to fall below. It is 0 by default.
   FLOCK_INCREMENT: How many levels to rise at a time. It is 1 by default.
-  submitter ad: Tells a collector how many idle jobs a submitter has. See `condor_status -submitters`.
+  submitter ad: Tells a collector of a submitter's idle jobs. See `condor_status -submitters`.
 
 exercise:
   task: |
@@ -98,6 +108,9 @@ exercise:
   goals:
     - say: Every job starts within five minutes.
       when: started == submitted && longest_wait <= 300
+      otherwise: |
+        Of {{submitted}} jobs, {{started}} started. The longest wait was
+        {{longest_wait as duration}}.
   may_change:
     except: [CONDOR_HOST, COLLECTOR_HOST]
   hints:

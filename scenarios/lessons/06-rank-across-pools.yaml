@@ -9,8 +9,14 @@ rounds:
       until: 15m
       config: NEGOTIATOR_PRE_JOB_RANK = 0
       realms:
-        HOME: {config: "CONDOR_HOST = cm.home\nFLOCK_TO = cm.away"}
-        AWAY: {config: "CONDOR_HOST = cm.away\nFLOCK_FROM = submit.home"}
+        HOME:
+          config: |
+            CONDOR_HOST = cm.home
+            FLOCK_TO = cm.away
+        AWAY:
+          config: |
+            CONDOR_HOST = cm.away
+            FLOCK_FROM = submit.home
       hosts:
         - {name: submit.home, realm: HOME, daemons: [schedd]}
         - {name: cm.home, realm: HOME, daemons: [collector, negotiator]}
@@ -48,23 +54,23 @@ rounds:
     choices:
       - say: The jobs never start, since nothing at home matches
         when: started == 0
-      - say: They run in AWAY
-        when: starts > 0 && starts_in.AWAY == starts
       - say: They still run at home
         when: starts_in.HOME > 0
+      - say: They run in AWAY
+        when: starts > 0 && starts_in.AWAY == starts
     show: story 1.0
     explain: |
       Requirements do cross pools. Home turned the jobs away, that raised the level, and they
       started in AWAY after {{longest_wait as duration}}. But they would now wait for ever if AWAY
-      were full or out of reach. The usual cure is to hold out only for a while:
+      were full or out of reach. One cure is to hold out only for a while:
 
         requirements = Mips >= 30000 || time() - QDate > SECONDS
 
-      The other cure is the admins': let all the machines report to one central manager.
+      The other is for the admins to let all the machines report to one central manager.
 
 names:
   Rank: Sorts the slots of one negotiator in one cycle. It never makes a job wait.
-  Requirements: The only way for a job to refuse its home pool.
+  Requirements: How a job refuses the machines of its home pool, and so gets to flock.
   QDate: When the job was submitted, in Unix time. `time() - QDate` is its age in seconds.
   RemotePool: In the ad of a running job that has flocked, the pool that it runs in.
 
@@ -106,8 +112,10 @@ exercise:
   goals:
     - say: The eight jobs that can reach AWAY run there.
       when: starts_in.AWAY >= 8
+      otherwise: AWAY ran {{starts_in.AWAY}}.
     - say: Every job completes, the last four too.
       when: completed == submitted
+      otherwise: Of {{submitted}} jobs, {{completed}} completed.
   may_change:
     knobs: []
     job_attributes: [Requirements]
@@ -119,6 +127,6 @@ exercise:
     changes:
       - {replace: time() - QDate > 30, with: time() - QDate > 420}
     explain: |
-      AWAY negotiates only every five minutes, so the jobs mostly gave up before it had seen them.
+      AWAY negotiates only every five minutes, so the jobs gave up before it had seen them.
       Now {{starts_in.AWAY}} run there. The other {{starts_in.HOME}} pay for that: they wait
       {{longest_wait as duration}} beside idle machines before they take one.

@@ -4,7 +4,7 @@ title: When the central manager dies
 rounds:
   - say: |
       A pool must have only one negotiator at work. For a spare, run two central managers, each with
-      a condor_had daemon. The HADs elect a leader, and only its master starts the negotiator. Both
+      a condor_had daemon. The HADs elect a leader, and the negotiator runs only on its host. Both
       collectors run all the time.
     scenario: |
       until: 30m
@@ -34,7 +34,7 @@ rounds:
     show: [negotiators, batches]
     explain: |
       A claim is between a schedd and a startd, and the manager has no part in it, so
-      {{owner.ana.completed}} of ana's {{owner.ana.submitted}} jobs completed undisturbed. Only new
+      all {{owner.ana.completed}} of ana's jobs completed undisturbed. Only new
       matches need a negotiator.
 
       The backup cannot tell a dead leader from a slow one. It waits for heartbeats to stay away,
@@ -62,7 +62,7 @@ names:
   HAD_LIST: The managers' HADs, strongest first. It must be the same on all of them.
   MASTER_NEGOTIATOR_CONTROLLER: Set to HAD, it makes condor_master leave the negotiator to the HAD.
   COLLECTOR_HOST: The collectors that a daemon sends its ads to. By default it is $(CONDOR_HOST).
-  condor_replication: Copies the users' priorities to the backup, which otherwise starts without them.
+  condor_replication: Copies the users' priorities to the backup, which otherwise lacks them.
 
 exercise:
   task: |
@@ -97,8 +97,10 @@ exercise:
   goals:
     - say: Every job starts within three minutes.
       when: longest_wait <= 180
+      otherwise: The longest wait was {{longest_wait as duration}}.
     - say: Every job completes.
       when: completed == submitted
+      otherwise: Of {{submitted}} jobs, {{completed}} completed.
   may_change:
     except: [HAD_LIST, MASTER_NEGOTIATOR_CONTROLLER]
   hints:

@@ -17,7 +17,10 @@ rounds:
         - {name: submit, daemons: [schedd]}
         - {name: "exec{1..3}", daemons: [startd], cpus: 4}
       jobs:
-        - {owner: ana, runtime: 10m, submit: queue 300}
+        - owner: ana
+          runtime: 10m
+          submit: |
+            queue 300
         - {owner: bo, at: 5m, runtime: 10m, submit: queue 100}
     ask: How much of the pool's time does bo get in these two hours?
     choices:
@@ -32,7 +35,7 @@ rounds:
       He got {{owner.bo.usage_share as percent}}. The negotiator divides the pool among submitters,
       not jobs, in inverse proportion to their effective priority: lower is better. That is a real
       priority, which follows the cores that a user has held with a half-life of a day, times a
-      priority factor. Whoever has used less is ahead until the other has been caught up with.
+      priority factor. So the more you have used of late, the smaller your share.
 
   - say: The admin gives ana's group a priority factor that is ten times the usual 1000.
     changes:
@@ -42,8 +45,10 @@ rounds:
           GROUP_NAMES = bulk
           GROUP_AUTOREGROUP = true
           GROUP_PRIO_FACTOR_bulk = 10000
-      - replace: "submit: queue 300"
-        with: 'submit: "accounting_group = bulk\nqueue 300"'
+      - replace: queue 300
+        with: |
+          accounting_group = bulk
+          queue 300
     ask: Who gets more of the pool now?
     choices:
       - {say: ana, when: owner.ana.usage_share > 0.6}
@@ -56,11 +61,11 @@ rounds:
       GROUP_AUTOREGROUP lets its members compete with everyone else by priority.
 
 names:
-  real user priority: A user's recent use in cores, never below 0.5. PRIORITY_HALFLIFE sets how recent.
+  real user priority: A user's recent use in cores, at least 0.5. See PRIORITY_HALFLIFE.
   effective user priority: Real priority times the factor. `condor_userprio` lists both.
   priority factor: DEFAULT_PRIO_FACTOR, a group's, or one from `condor_userprio -setfactor`.
   accounting group: What a job joins with `accounting_group`. GROUP_NAMES lists the groups.
-  GROUP_QUOTA_DYNAMIC_name: A group's part of the pool, from 0 to 1. Groups are served before users.
+  GROUP_QUOTA_DYNAMIC_name: A group's part of the pool, from 0 to 1, which its users then share.
   GROUP_ACCEPT_SURPLUS: Lets a group use the quota that others leave idle. False by default.
 
 exercise:
@@ -69,7 +74,7 @@ exercise:
     Both have plenty of work, yet physics gets {{group.physics.usage_share as percent}} of the time.
     Give each what it paid for.
   scenario: |
-    until: 1h
+    until: 3h
     config: |
       CONDOR_HOST = cm
       use FEATURE : StaticSlots
@@ -89,21 +94,23 @@ exercise:
         runtime: 10m
         submit: |
           accounting_group = physics
-          queue 100
+          queue 200
       - owner: bo
         runtime: 10m
         submit: |
           accounting_group = chemistry
-          queue 100
+          queue 200
   goals:
     - say: Physics gets from 70% to 80% of the time used.
       when: group.physics.usage_share >= 0.7 && group.physics.usage_share <= 0.8
-    - say: The pool stays busy, and completes at least 55 jobs.
-      when: completed >= 55
+      otherwise: It got {{group.physics.usage_share as percent}}.
+    - say: The pool stays busy, and completes at least 180 jobs.
+      when: completed >= 180
+      otherwise: It completed {{completed}}.
   may_change:
     except: [START]
   hints:
-    - Run `flocksim why` on the file. What does it say of each group's quota?
+    - Run `flocksim why` on the file. Which setting does it name for each group?
     - The two quota knobs are not spelt alike.
     - A static quota is a number of cores. A dynamic one is a part of the pool.
   solution:

@@ -4,7 +4,7 @@ title: Who can take a running job's slot
 rounds:
   - say: |
       ana has filled the pool with long jobs. Two hours later bo arrives, who has used nothing, and
-      so has a far better priority.
+      so has the better priority.
     scenario: |
       until: 3h
       config: |
@@ -50,7 +50,7 @@ rounds:
 
       Priority is one of four routes to an eviction. The others are a machine's RANK, its PREEMPT
       policy, and a drain. PREEMPTION_REQUIREMENTS has a say in the first alone, while
-      MaxJobRetirementTime lets a job run on in all four, unless the drain is a hurried one.
+      MaxJobRetirementTime lets a job run on in all four, provided that the drain is graceful.
 
 names:
   PREEMPTION_REQUIREMENTS: The negotiator's test of whether one user may take another's slot.
@@ -58,7 +58,7 @@ names:
   PREEMPTION_RANK: Picks among the possible victims. It protects nobody.
   RANK: A startd's knob. A job that the machine ranks higher evicts one that it ranks lower.
   PREEMPT: A startd's knob. When it is true the job has to go, with nobody waiting for the slot.
-  MaxJobRetirementTime: How long a job may run, counted from its start, though it is to be evicted.
+  MaxJobRetirementTime: How long a job that is to be evicted may still run, from its start.
   badput: The running time that evictions throw away.
 
 exercise:
@@ -90,10 +90,13 @@ exercise:
   goals:
     - say: No job is evicted.
       when: evictions == 0
+      otherwise: Evictions threw away {{lost_work as core-hours}}.
     - say: bo's jobs start within half an hour.
       when: owner.bo.longest_wait <= 1800
+      otherwise: He waited {{owner.bo.longest_wait as duration}}.
     - say: Every job completes.
       when: completed == submitted
+      otherwise: Of {{submitted}} jobs, {{completed}} completed.
   may_change:
     except: [RANK, START]
   hints:
@@ -106,6 +109,6 @@ exercise:
     changes:
       - {replace: MaxJobRetirementTime = 60, with: MaxJobRetirementTime = 2 * 3600}
     explain: |
-      The evictions were by the machine's RANK, and the 60 that looks like an hour was a minute. Now
-      ana's jobs finish, and bo waits {{owner.bo.longest_wait as duration}} for that.
-      NEGOTIATOR_CONSIDER_PREEMPTION = false would pass too: it stops both of the negotiator's routes.
+      The evictions were by the machine's RANK, and a retirement of 60 is a minute, not an hour.
+      Now ana's jobs finish, and bo waits {{owner.bo.longest_wait as duration}} for that.
+      NEGOTIATOR_CONSIDER_PREEMPTION = false passes too: it closes both of the negotiator's routes.

@@ -16,7 +16,12 @@ rounds:
         - {name: "exec{1..3}", daemons: [startd], cpus: 8}
       jobs:
         - {owner: ana, runtime: 20m..60m, submit: queue 200}
-        - {owner: bo, at: 10m, runtime: 30m, submit: "request_cpus = 8\nqueue"}
+        - owner: bo
+          at: 10m
+          runtime: 30m
+          submit: |
+            request_cpus = 8
+            queue
     ask: When does bo's job start?
     choices:
       - say: Within about an hour, when the jobs that were running have ended
@@ -26,8 +31,8 @@ rounds:
     show: batches
     explain: |
       Cores come free one at a time. Each is too little for bo and just right for ana, and the
-      negotiator saves none up. So {{owner.ana.started}} small jobs started while his waited for
-      {{owner.bo.longest_wait as duration}}. The pool is fragmented.
+      negotiator saves none up. By the end {{owner.ana.started}} small jobs had started, and his
+      had waited {{owner.bo.longest_wait as duration}}. The pool is fragmented.
 
   - say: |
       The admin starts condor_defrag. It picks a machine and drains it: the machine takes no new job
@@ -42,10 +47,10 @@ rounds:
           DEFRAG_DRAINING_SCHEDULE = graceful
     ask: What does a graceful drain do with the small jobs that are running?
     choices:
-      - say: It lets them finish
-        when: drains > 0 && evictions == 0
       - say: It evicts them
         when: drains > 0 && evictions > 0
+      - say: It lets them finish
+        when: drains > 0 && evictions == 0
     show: batches
     explain: |
       Graceful means that each job gets the rest of its MaxJobRetirementTime, and by default that
@@ -66,7 +71,8 @@ names:
 exercise:
   task: |
     Defrag is set to keep one machine whole, and to drain only the large ones. It makes {{drains}}
-    drains, and bo's job is still waiting after {{owner.bo.longest_wait as duration}}. Get it to run.
+    drains, and bo's job is still waiting after {{owner.bo.longest_wait as duration}}. Get it to
+    run.
   scenario: |
     until: 4h
     config: |
@@ -102,10 +108,13 @@ exercise:
   goals:
     - say: bo's job completes.
       when: owner.bo.completed == 1
+      otherwise: It did not, after a wait of {{owner.bo.longest_wait as duration}}.
     - say: No job is evicted.
       when: evictions == 0
+      otherwise: Evictions threw away {{lost_work as core-hours}}.
     - say: ana still completes at least 90 jobs.
       when: owner.ana.completed >= 90
+      otherwise: She completed {{owner.ana.completed}}.
   may_change:
     except: [START]
   hints:

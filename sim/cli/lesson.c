@@ -53,7 +53,9 @@ static enum exit_status report_marks(const struct lesson *lesson, const struct m
     enum exit_status worst = EXIT_DONE;
     json_t *answers = json_array();
     for (const struct mark *mark = marks; mark < marks + count; mark++) {
-        report_warnings(&mark->warnings);
+        if (count == 1) {
+            report_warnings(&mark->warnings);
+        }
         enum exit_status status = mark->grade == GRADE_UNREADABLE ? report_error(&mark->error)
                                   : mark->grade == GRADE_PASSED   ? EXIT_DONE
                                                                   : EXIT_ANSWER_IS_NO;

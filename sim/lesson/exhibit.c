@@ -1,5 +1,6 @@
 #include "sim/lesson/exhibit.h"
 
+#include "sim/analysis/totals.h"
 #include "sim/diagnosis/telling.h"
 #include "sim/fix/comparison.h"
 #include "sim/input/scenario/field.h"
@@ -21,7 +22,27 @@ static struct table *table_with(const char *const *headings)
 
 #define TABLE_WITH(...) table_with((const char *const[]){__VA_ARGS__, NULL})
 
+static bool is_machine(const struct scenario_host *host)
+{
+    return host->daemons & DAEMON_BIT(DAEMON_STARTD);
+}
+
 static void show_machines(const struct sample *sample, FILE *stream)
+{
+    struct totals totals = totals_of(sample->trial.results);
+    struct table *table = TABLE_WITH("Machine", "Starts");
+    const struct scenario *scenario = sample->trial.scenario;
+    for (size_t host = 0; host < scenario->hosts.count; host++) {
+        if (is_machine(&scenario->hosts.items[host])) {
+            table_add_cell(table, "%s", scenario->hosts.items[host].name);
+            table_add_cell(table, "%zu", totals.starts_by_host[host]);
+        }
+    }
+    table_print(table, stream);
+    totals_free(&totals);
+}
+
+static void show_starts(const struct sample *sample, FILE *stream)
 {
     const struct results *results = sample->trial.results;
     const struct scenario *scenario = results->scenario;
@@ -30,7 +51,7 @@ static void show_machines(const struct sample *sample, FILE *stream)
     for (size_t job = 0; job < results->submitted_count; job++) {
         ARRAY_EACH (run, results->jobs[job].runs) {
             starts[run->host][run->via]++;
-            is_used[run->via] = true;
+            is_used[run->via] = run_was_placed(run);
         }
     }
     is_used[WIRE__JOB_PLACED__VIA__NEGOTIATED] = true;
@@ -41,7 +62,7 @@ static void show_machines(const struct sample *sample, FILE *stream)
         }
     }
     for (size_t host = 0; host < scenario->hosts.count; host++) {
-        if (!(scenario->hosts.items[host].daemons & DAEMON_BIT(DAEMON_STARTD))) {
+        if (!is_machine(&scenario->hosts.items[host])) {
             continue;
         }
         table_add_cell(table, "%s", scenario->hosts.items[host].name);
@@ -127,11 +148,9 @@ static const struct exhibit {
     void (*of_run)(const struct sample *sample, FILE *stream);
     void (*of_job)(json_t *story, FILE *stream);
 } EXHIBITS[] = {
-    {"machines", .of_run = show_machines},
-    {"batches", .of_run = show_batches},
-    {"negotiators", .of_run = show_negotiators},
-    {"summary", .of_run = show_summary},
-    {"sort", .of_job = show_sort},
+    {"machines", .of_run = show_machines}, {"starts", .of_run = show_starts},
+    {"batches", .of_run = show_batches},   {"negotiators", .of_run = show_negotiators},
+    {"summary", .of_run = show_summary},   {"sort", .of_job = show_sort},
     {"story", .of_job = show_story},
 };
 
@@ -169,7 +188,7 @@ static bool show(const word_list *words, const struct sample *sample, FILE *stre
     }
     return REFUSE(
         error, NOWHERE,
-        "It can show machines, batches, negotiators, summary, `sort JOB` and `story JOB`.",
+        "It can show machines, starts, batches, negotiators, summary, `sort JOB` and `story JOB`.",
         "a round cannot show this");
 }
 

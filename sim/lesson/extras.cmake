@@ -1,1 +1,2 @@
-flocksim_ship(sim_lesson ${PROJECT_SOURCE_DIR}/scenarios/lessons SHIPPED_LESSONS sim/lesson/lesson.h)
+flocksim_ship(sim_lesson ${PROJECT_SOURCE_DIR}/scenarios/lessons/*.yaml SHIPPED_LESSONS
+              sim/lesson/lesson.h)

@@ -10,7 +10,6 @@ enum {
     NEWEST_FORMAT = 1,
     DEFAULT_SEEDS = 5,
     MOST_SEEDS = 100,
-    MOST_ENTRIES = 50, /* Of any one list. */
 };
 
 static const struct shape LESSON = {.noun = "a lesson",
@@ -23,9 +22,13 @@ static const struct shape ROUND = {.noun = "a round",
                                        "{scenario: ..., ask: ..., choices: ..., explain: ...}",
                                    .required = "ask choices explain",
                                    .optional = "say scenario changes show"};
-static const struct shape CLAIM = {.noun = "a choice or a goal",
-                                   .example = "{say: Every job starts, when: started == submitted}",
-                                   .required = "say when"};
+static const struct shape CHOICE = {.noun = "a choice",
+                                    .example = "{say: None starts, when: started == 0}",
+                                    .required = "say when"};
+static const struct shape GOAL = {.noun = "a goal",
+                                  .example = "{say: Every job starts., when: started == submitted}",
+                                  .required = "say when",
+                                  .optional = "otherwise"};
 static const struct shape EXERCISE = {.noun = "an exercise",
                                       .example = "{task: ..., scenario: ..., goals: ...}",
                                       .required = "task scenario goals",
@@ -75,8 +78,8 @@ static bool read_passages(const struct field *field, passage_list *passages, str
     return true;
 }
 
-static bool read_claims(const struct field *field, size_t fewest, claim_list *claims,
-                        struct error *error)
+static bool read_claims(const struct field *field, const struct shape *shape, size_t fewest,
+                        claim_list *claims, struct error *error)
 {
     const struct item *list = NULL;
     if (!read_list(field, fewest, MOST_CHOICES, &list, error)) {
@@ -84,9 +87,10 @@ static bool read_claims(const struct field *field, size_t fewest, claim_list *cl
     }
     ARRAY_EACH (member, list->fields) {
         struct claim claim;
-        if (!shape_check(&CLAIM, member, error) ||
+        if (!shape_check(shape, member, error) ||
             !read_passage(field_find(member->value, "say"), &claim.says, error) ||
-            !read_passage(field_find(member->value, "when"), &claim.when, error)) {
+            !read_passage(field_find(member->value, "when"), &claim.when, error) ||
+            !read_passage(field_find(member->value, "otherwise"), &claim.otherwise, error)) {
             return false;
         }
         ARRAY_PUSH(*claims, claim);
@@ -117,7 +121,7 @@ static bool read_round(struct lesson *lesson, const struct document *document,
            staging_change(&round->scenario, field_find(keys, "changes"), error) &&
            read_passage(field_find(keys, "say"), &round->setting, error) &&
            read_passage(field_find(keys, "ask"), &round->question, error) &&
-           read_claims(field_find(keys, "choices"), 2, &round->choices, error) &&
+           read_claims(field_find(keys, "choices"), &CHOICE, 2, &round->choices, error) &&
            read_passages(field_find(keys, "show"), &round->exhibits, error) &&
            read_passage(field_find(keys, "explain"), &round->explanation, error);
 }
@@ -204,7 +208,7 @@ static bool read_exercise(struct exercise *exercise, const struct document *docu
     bool read = shape_check(&EXERCISE, field, error) &&
                 read_passage(field_find(keys, "task"), &exercise->task, error) &&
                 staging_read(&exercise->start, document, field_find(keys, "scenario"), error) &&
-                read_claims(field_find(keys, "goals"), 1, &exercise->goals, error) &&
+                read_claims(field_find(keys, "goals"), &GOAL, 1, &exercise->goals, error) &&
                 read_freedom(field_find(keys, "may_change"), &exercise->freedom, error) &&
                 field_integer(field_find(keys, "seeds"), 1, MOST_SEEDS, &seeds, error) &&
                 read_passages(field_find(keys, "hints"), &exercise->hints, error) &&

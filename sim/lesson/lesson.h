@@ -5,7 +5,8 @@
 #include "sim/input/scenario/shipped.h"
 
 enum {
-    MOST_CHOICES = 9
+    MOST_CHOICES = 9,  /* Or goals. */
+    MOST_ENTRIES = 50, /* Of any other list. */
 };
 
 /* Words for the student, or an expression over a run's figures, with its place for errors. */
@@ -18,12 +19,13 @@ struct passage {
 struct claim {
     struct passage says;
     struct passage when;
+    struct passage otherwise; /* A goal's: what to tell a student who misses it. */
 };
 
 typedef ARRAY(struct passage) passage_list;
 typedef ARRAY(struct claim) claim_list;
 
-/* A piece of a scenario's text, and what takes its place. */
+/* The whole lines that a change touched, without the first one's indentation. */
 struct change {
     const char *before;
     const char *after;

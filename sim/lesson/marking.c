@@ -18,8 +18,9 @@ bool marker_prepare(struct marker *marker, const struct exercise *exercise, stru
     }
     ARRAY_EACH (goal, exercise->goals) {
         const char *shortfall = NULL;
-        is_ready =
-            is_ready && claim_judge(goal, marker->starts.items[0].figures, &shortfall, error);
+        json_t *figures = is_ready ? marker->starts.items[0].figures : NULL;
+        is_ready = is_ready && claim_judge(goal, figures, &shortfall, error) &&
+                   passage_fill(&goal->otherwise, figures, error);
     }
     return is_ready;
 }
@@ -47,18 +48,29 @@ static bool check_rules(struct mark *mark, const struct marker *marker, const st
     return is_loaded;
 }
 
+/* A sentence on how the goal was missed, or NULL if it was met. */
+static const char *shortfall_of(const struct claim *goal, json_t *figures)
+{
+    const char *refuting = NULL;
+    struct error error;
+    /* A group, say, has figures only while some job is in it. */
+    if (!claim_judge(goal, figures, &refuting, &error)) {
+        return string_format("%s.", error.message);
+    }
+    if (!refuting) {
+        return NULL;
+    }
+    const char *told = passage_fill(&goal->otherwise, figures, &error);
+    return told && *told ? told : string_format("%s.", refuting);
+}
+
 static void judge_goals(struct mark *mark, const struct exercise *exercise,
                         const struct sample *sample)
 {
     bool meets_all = true;
     for (size_t i = 0; i < exercise->goals.count; i++) {
         struct goal_result *result = &mark->goals[i];
-        const char *shortfall = NULL;
-        struct error error;
-        /* A group, say, has figures only while some job is in it. */
-        if (!claim_judge(&exercise->goals.items[i], sample->figures, &shortfall, &error)) {
-            shortfall = string_intern(error.message);
-        }
+        const char *shortfall = shortfall_of(&exercise->goals.items[i], sample->figures);
         result->seeds_met += !shortfall;
         if (shortfall && !result->shortfall) {
             result->shortfall = shortfall;

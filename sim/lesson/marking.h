@@ -18,7 +18,7 @@ enum grade {
 
 struct goal_result {
     size_t seeds_met;
-    const char *shortfall; /* The figures under the first seed that missed it, or NULL. */
+    const char *shortfall; /* A sentence on the first run that missed it, or NULL. */
     uint64_t seed;
 };
 

@@ -157,11 +157,14 @@ static const char *changed_batch_key(const struct scenario *start, const struct 
     if (strcasecmp(host_name(start, one->schedd), host_name(answer, other->schedd)) != 0) {
         return "schedd";
     }
-    return one->shortest_runtime_us != other->shortest_runtime_us ||
-                   one->longest_runtime_us != other->longest_runtime_us ||
-                   one->runtime_at_mips != other->runtime_at_mips
-               ? "runtime"
-               : NULL;
+    bool is_same = one->shortest_runtime_us == other->shortest_runtime_us &&
+                   one->longest_runtime_us == other->longest_runtime_us &&
+                   one->runtime_at_mips == other->runtime_at_mips &&
+                   one->runtimes_us.count == other->runtimes_us.count;
+    for (size_t i = 0; is_same && i < one->runtimes_us.count; i++) {
+        is_same = one->runtimes_us.items[i] == other->runtimes_us.items[i];
+    }
+    return is_same ? NULL : "runtime";
 }
 
 static const char *breach_of_work(const struct scenario *start, const struct scenario *answer)

@@ -25,22 +25,39 @@ static const char *const HARDWARE[] = {
     "Machine",
     "Name",
 };
-static const char *const SLOT_PREFIX = "?(SLOT+([0-9])_|SLOT_TYPE_+([0-9])_)";
 
-static bool fits(const char *pattern, const char *name)
+/* A knob that is set for some slots only, as SLOT2_START or SLOT_TYPE_1_START, counts as itself. */
+static const char *without_slot_prefix(const char *knob)
 {
-    return fnmatch(pattern, name, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+    if (fnmatch("SLOT?(_TYPE_)+([0-9])_*", knob, FNM_CASEFOLD | FNM_EXTMATCH) != 0) {
+        return knob;
+    }
+    return strchr(strpbrk(knob, "0123456789"), '_') + 1;
 }
 
-/* A knob that is set for some slots only counts as the knob itself. */
-static bool fits_knob(const char *const *patterns, size_t count, const char *knob)
+static bool is_hardware(const char *knob)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (fits(string_format("%s%s", SLOT_PREFIX, patterns[i]), knob)) {
+    for (size_t i = 0; i < COUNT_OF(HARDWARE); i++) {
+        if (fnmatch(HARDWARE[i], without_slot_prefix(knob), FNM_CASEFOLD | FNM_EXTMATCH) == 0) {
             return true;
         }
     }
     return false;
+}
+
+static bool fits_any(const word_list *patterns, const char *name)
+{
+    ARRAY_EACH (pattern, *patterns) {
+        if (fnmatch(*pattern, name, FNM_CASEFOLD) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool lists_knob(const word_list *patterns, const char *knob)
+{
+    return fits_any(patterns, knob) || fits_any(patterns, without_slot_prefix(knob));
 }
 
 static const char *value_of(const struct ad *settings, const char *knob)
@@ -69,12 +86,11 @@ static const char *breach_of_knob(const struct freedom *freedom, const struct se
         return NULL;
     }
     const char *reason = NULL;
-    if (fits_knob(HARDWARE, COUNT_OF(HARDWARE), knob)) {
+    if (is_hardware(knob)) {
         reason = "That amounts to other hardware, and the hardware is given.";
     } else if (pair->before_event && !same_value(pair->before_event, pair->given, knob)) {
         reason = "A reconfig event sets it, and the pool has to cope with what happens to it.";
-    } else if (fits_knob(freedom->fixed_knobs.items, freedom->fixed_knobs.count, knob) ||
-               !fits_knob(freedom->knobs.items, freedom->knobs.count, knob)) {
+    } else if (lists_knob(&freedom->fixed_knobs, knob) || !lists_knob(&freedom->knobs, knob)) {
         reason = "That is not yours to change in this exercise.";
     }
     return reason ? string_format("It changes %s on %s. %s", knob, pair->host, reason) : NULL;
@@ -151,16 +167,6 @@ static const char *attribute_text(const struct ad *job, const struct name *name)
     return interned;
 }
 
-static bool is_free(const struct freedom *freedom, const char *attribute)
-{
-    ARRAY_EACH (pattern, freedom->job_attributes) {
-        if (fits(*pattern, attribute)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *breach_of_job(const struct freedom *freedom, const struct job_result *given,
                                  const struct job_result *answered)
 {
@@ -172,7 +178,7 @@ static const char *breach_of_job(const struct freedom *freedom, const struct job
         const struct name *name = attributes.items[i]->name;
         const char *before = attribute_text(given->ad, name);
         const char *after = attribute_text(answered->ad, name);
-        if (strcasecmp(before, after) != 0 && !is_free(freedom, name->text)) {
+        if (strcasecmp(before, after) != 0 && !fits_any(&freedom->job_attributes, name->text)) {
             breach = string_format("It changes %s of job %d.%d from `%s` to `%s`. What the jobs "
                                    "need and wish for is given.",
                                    name->text, given->cluster, given->proc, before, after);
@@ -185,9 +191,13 @@ static const char *breach_of_job(const struct freedom *freedom, const struct job
 void rules_check_jobs(const struct freedom *freedom, const struct results *start,
                       const struct results *answer, word_list *breaches)
 {
-    for (size_t number = 0; number < start->index.job_count; number++) {
+    for (size_t number = 0; number < start->index.job_count && number < answer->index.job_count;
+         number++) {
         const struct job_result *given = &start->jobs[number];
         const struct job_result *answered = &answer->jobs[number];
+        if (!given->ad || !answered->ad || given->model != number) {
+            continue; /* `keep_idle` adds such jobs, as copies of those that are compared. */
+        }
         const char *breach = breach_of_job(freedom, given, answered);
         /* A job that is put aside no longer counts as waiting, which would flatter the figures. */
         if (!breach && (answered->removed || answered->held) && !given->removed && !given->held) {

@@ -76,33 +76,61 @@ static bool read_piece(const struct field *field, const char **piece, struct err
                   "\"%s\" takes a piece of text", field->key);
 }
 
-static bool apply_change(struct staging *staging, const struct field *field, struct error *error)
+static const char *unindented(const char *start, const char *end, size_t indentation)
 {
-    struct change change;
-    if (!shape_check(&CHANGE, field, error) ||
-        !read_piece(field_find(field->value, "replace"), &change.before, error) ||
-        !read_piece(field_find(field->value, "with"), &change.after, error)) {
-        return false;
+    struct text lines = {0};
+    while (start < end) {
+        size_t blanks = strspn(start, " ");
+        start += blanks < indentation ? blanks : indentation;
+        size_t length = strcspn(start, "\n");
+        text_format(&lines, "%.*s\n", (int)length, start);
+        start += length + (start[length] == '\n');
     }
+    const char *interned = string_intern(text_string(&lines));
+    text_free(&lines);
+    return interned;
+}
+
+/* Puts `with` in place of the bytes from `start` to `end`. Its further lines line up with the line
+ * that it starts on. */
+static void replace(struct staging *staging, const char *start, const char *end, const char *with)
+{
     const char *text = staging->text;
-    const char *found = strstr(text, change.before);
-    if (!found || !*change.before || strstr(found + 1, change.before)) {
-        return REFUSE(error, field_find(field->value, "replace")->value->where,
-                      "Give text that stands there exactly once.", "the scenario has \"%.200s\" %s",
-                      change.before, found ? "more than once" : "nowhere");
-    }
-    /* New lines line up with the line that the change starts on. */
-    const char *line = found;
+    const char *line = start;
     while (line > text && line[-1] != '\n') {
         line--;
     }
+    size_t indentation = strspn(line, " ");
     struct text changed = {0};
-    text_append_bytes(&changed, text, (size_t)(found - text));
-    lines_indent(change.after, (int)strspn(line, " "), &changed);
-    text_append(&changed, found + strlen(change.before));
+    text_append_bytes(&changed, text, (size_t)(start - text));
+    lines_indent(with, (int)indentation, &changed);
+    size_t new_end = changed.length;
+    text_append(&changed, end);
     staging->text = string_intern(text_string(&changed));
     text_free(&changed);
-    ARRAY_PUSH(staging->changes, change);
+    size_t rest = strcspn(end, "\n");
+    ARRAY_PUSH(staging->changes,
+               (struct change){unindented(line, end + rest, indentation),
+                               unindented(staging->text + (line - text),
+                                          staging->text + new_end + rest, indentation)});
+}
+
+static bool apply_change(struct staging *staging, const struct field *field, struct error *error)
+{
+    const char *piece = NULL;
+    const char *with = NULL;
+    if (!shape_check(&CHANGE, field, error) ||
+        !read_piece(field_find(field->value, "replace"), &piece, error) ||
+        !read_piece(field_find(field->value, "with"), &with, error)) {
+        return false;
+    }
+    const char *found = *piece ? strstr(staging->text, piece) : NULL;
+    if (!found || strstr(found + 1, piece)) {
+        return REFUSE(error, field_find(field->value, "replace")->value->where,
+                      "Give text that stands there exactly once.", "the scenario has \"%.200s\" %s",
+                      piece, found ? "more than once" : "nowhere");
+    }
+    replace(staging, found, found + strlen(piece), with);
     return true;
 }
 
@@ -111,6 +139,10 @@ bool staging_change(struct staging *staging, const struct field *changes, struct
     const struct item *list = NULL;
     if (!field_list(changes, &list, error)) {
         return false;
+    }
+    if (list->fields.count > MOST_ENTRIES) {
+        return FAIL(error, changes->where, "\"%s\" takes at most %d entries", changes->key,
+                    MOST_ENTRIES);
     }
     ARRAY_EACH (change, list->fields) {
         if (!apply_change(staging, change, error)) {

@@ -10,20 +10,22 @@ static void print_heading(const char *heading, FILE *stream)
     fprintf(stream, "\n%s\n\n", coloured(stream, COLOUR_HEADING, heading));
 }
 
+static void print_labelled(const char *label, const char *lines, FILE *stream)
+{
+    size_t length = strcspn(lines, "\n");
+    fprintf(stream, "    %-5s   %s\n", label, printable(name_intern_bytes(lines, length)->text));
+    print_verbatim("            ", lines + length + (lines[length] == '\n'), stream);
+}
+
 static void print_changes(const struct staging *staging, FILE *stream)
 {
     ARRAY_EACH (change, staging->changes) {
-        /* A change that keeps a line and puts more after it only adds. */
         size_t kept = strlen(change->before);
-        if (strncmp(change->after, change->before, kept) == 0 && change->after[kept] == '\n') {
-            print_verbatim("      ", change->before, stream);
-            print_verbatim("    + ", change->after + kept + 1, stream);
-        } else {
-            print_verbatim("    - ", change->before, stream);
-            print_verbatim("    + ", change->after, stream);
-        }
+        bool only_adds = strncmp(change->after, change->before, kept) == 0;
+        print_labelled(only_adds ? "Below" : "Was", change->before, stream);
+        print_labelled(only_adds ? "add" : "now", change->after + (only_adds ? kept : 0), stream);
+        fputc('\n', stream);
     }
-    fputs(staging->changes.count ? "\n" : "", stream);
 }
 
 static const char *choice_label(size_t index)

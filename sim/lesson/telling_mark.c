@@ -15,10 +15,11 @@ static bool was_played(const struct mark *mark)
 static const char *miss_phrase(const struct mark *mark, const struct marker *marker, size_t goal)
 {
     const struct goal_result *result = &mark->goals[goal];
-    return string_format("%s Missed in %zu of %s; under seed %" PRIu64 ", %s.",
+    return string_format("%s Missed in %zu of %s. Seed %" PRIu64 ": %s",
                          joined_lines(marker->exercise->goals.items[goal].says.text),
                          marker->starts.count - result->seeds_met,
-                         counted(marker->starts.count, "run"), result->seed, result->shortfall);
+                         counted(marker->starts.count, "run"), result->seed,
+                         joined_lines(result->shortfall));
 }
 
 /* Why it did not pass, a sentence or two for each reason. */
