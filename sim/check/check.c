@@ -12,6 +12,7 @@ void check_refusal(void *context, const struct error *refusal)
     if (name_set_has(&check->unsure_lines, check_line_key(refusal->where))) {
         return;
     }
+    check_first_time(check, "refused %s", check_line_key(refusal->where));
     check_report(check, "bad-value", refusal->where,
                  refusal->remedy[0] ? refusal->remedy
                                     : "Correct it: HTCondor cannot use it either.",

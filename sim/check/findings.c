@@ -14,6 +14,8 @@ static const struct {
     {"not model", "not-modelled", "Allow for it when you compare a run with the real pool."},
     {"holds only some of the settings", "not-modelled",
      "Write out any of its knobs that you need."},
+    {"is not defined, so it expands", "undefined-macro",
+     "Define it, unless the command line or DAGMan does."},
     {"did you mean", "misspelt-command", "HTCondor takes an unknown command for a macro."},
     {"is not a submit command", "misspelt-command", "HTCondor takes it for a macro."},
     {"will never answer", "dead-address", "Correct the name, or add that host."},
@@ -82,9 +84,18 @@ void check_report(struct check *check, const char *code, struct location where, 
     check_add(check, code, &problem);
 }
 
+static bool has_bad_value(const struct check *check, struct location where)
+{
+    return name_set_has(&check->done, string_format("refused %s", check_line_key(where)));
+}
+
 void check_add_warnings(struct check *check, const struct warnings *warnings)
 {
     ARRAY_EACH (warning, warnings->list) {
+        if (strstr(warning->message, "takes as it stands") &&
+            has_bad_value(check, warning->where)) {
+            continue;
+        }
         size_t kind = 0;
         while (!strstr(warning->message, WARNING_KINDS[kind].phrase)) {
             kind++;

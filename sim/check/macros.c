@@ -36,6 +36,7 @@ static const struct role OTHER_ROLE = {"", SIDE_OTHER, SIDE_OTHER};
 struct survey {
     struct check *check;
     struct macro_scope scope;
+    size_t effort_spent;
     enum daemon daemon;
     const struct source *description; /* NULL for a configuration. */
     bool is_read;                     /* The value of the macro in hand decides something here. */
@@ -257,6 +258,7 @@ static void look_through(struct survey *survey, const struct macro_scope *scope)
     survey->scope = *scope;
     survey->scope.uses = NULL;
     survey->scope.random = NULL;
+    survey->scope.effort_spent = &survey->effort_spent;
 }
 
 static void survey_configuration(void *context, const struct macro_scope *scope)

@@ -1,6 +1,7 @@
 /* What a daemon is given: its knobs expanded, and checked as HTCondor would check them. */
 #include "nodes/knob/knob.h"
 #include "sim/input/config/view.h"
+#include "sim/input/macro/slip.h"
 #include "sim/input/macro/span.h"
 
 #include <float.h>
@@ -49,6 +50,14 @@ static struct blame blame(struct gathering *gathering, const struct name *name)
     return found;
 }
 
+static void blame_unset_macro(struct blame culprit, struct error *error)
+{
+    if (culprit.unset) {
+        error_set_remedy(error, "$(%s) is not set anywhere, so it expands to nothing.",
+                         culprit.unset->text);
+    }
+}
+
 static bool check_expression(struct gathering *gathering, const struct name *name, const char *text,
                              struct error *error)
 {
@@ -69,9 +78,8 @@ static bool check_expression(struct gathering *gathering, const struct name *nam
     } else if (strstr(text, "$(")) {
         error_set_remedy(error, "HTCondor leaves $(NAME:default) unexpanded if the default holds "
                                 "quotes or operators. Put the default in a macro of its own.");
-    } else if (culprit.unset) {
-        error_set_remedy(error, "$(%s) is not set anywhere, so it expands to nothing.",
-                         culprit.unset->text);
+    } else {
+        blame_unset_macro(culprit, error);
     }
     return false;
 }
@@ -84,10 +92,12 @@ static bool check_scalar(struct gathering *gathering, const struct name *name,
     struct error *error = gathering->error;
     struct value value = knob_value(knob->type, text);
     if (value.type == VALUE_ERROR) {
-        error_set(error, blame(gathering, name).where, "%s must be %s, not '%s'", name->text,
+        struct blame culprit = blame(gathering, name);
+        error_set(error, culprit.where, "%s must be %s, not '%s'", name->text,
                   WANTED[knob->type], text);
         error_set_remedy(error, "Write %s, and put any comment on a line of its own.",
                          knob->type == KNOB_BOOLEAN ? "true or false" : "it without a unit");
+        blame_unset_macro(culprit, error);
         return false;
     }
     bool ranged = knob->lowest < knob->highest;
@@ -178,9 +188,14 @@ static bool gather_knob(struct gathering *gathering, const struct name *name,
                         const struct knob *knob)
 {
     const struct inspector *inspector = gathering->lens.config->inspector;
-    bool fine = gather_value(gathering, name, knob);
-    if (fine || !inspector) {
-        return fine;
+    const struct macro_scope *scope = &gathering->lens.scope;
+    if (gather_value(gathering, name, knob)) {
+        return true;
+    }
+    const char *written = macro_lookup(scope, name->text);
+    explain_refused_text(scope, written ? written : "", gathering->error);
+    if (!inspector || macro_budget_is_spent(scope)) {
+        return false;
     }
     inspector->refused(inspector->context, gathering->error);
     bool has_default = expand_default(gathering, name, knob, &gathering->value);
@@ -220,10 +235,11 @@ static bool gather_set_macros(struct gathering *gathering)
             continue;
         }
         /* The daemon may never look at this one, so a mistake in it does no harm. */
-        struct error harmless;
         text_truncate(&gathering->value, 0);
-        if (lens_value(&gathering->lens, name->text, &gathering->value, &harmless)) {
+        if (lens_value(&gathering->lens, name->text, &gathering->value, gathering->error)) {
             ad_set(gathering->settings, name, STRING_VALUE(text_string(&gathering->value)));
+        } else if (macro_budget_is_spent(&gathering->lens.scope)) {
+            return false;
         }
         if (daemon_reads(gathering, knob)) {
             warn_if_unmodelled(gathering, name, knob);

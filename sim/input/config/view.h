@@ -49,6 +49,7 @@ struct lens {
     const struct config *config;
     const struct name *own_test; /* Such as IsSchedd; NULL if the subsystem has none. */
     struct random random;
+    size_t effort_spent;
 };
 
 /* config.c */

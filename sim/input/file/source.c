@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 enum {
     LARGEST_FILE_MIB = 256
@@ -27,6 +28,12 @@ static const char *folder_of(const char *path)
     return folder;
 }
 
+static bool check_size(size_t size, const char *path, struct location named_at, struct error *error)
+{
+    return size <= (size_t)LARGEST_FILE_MIB << 20 ||
+           FAIL(error, named_at, "%s is larger than %d MiB", path, LARGEST_FILE_MIB);
+}
+
 static bool read_stream(FILE *stream, const char *path, struct text *content,
                         struct location named_at, struct error *error)
 {
@@ -38,8 +45,8 @@ static bool read_stream(FILE *stream, const char *path, struct text *content,
             return false;
         }
         text_append_bytes(content, chunk, length);
-        if (content->length > (size_t)LARGEST_FILE_MIB << 20) {
-            return FAIL(error, named_at, "%s is larger than %d MiB", path, LARGEST_FILE_MIB);
+        if (!check_size(content->length, path, named_at, error)) {
+            return false;
         }
     }
     return !ferror(stream) || FAIL(error, named_at, "cannot read %s: %s", path, strerror(errno));
@@ -47,22 +54,44 @@ static bool read_stream(FILE *stream, const char *path, struct text *content,
 
 static const char *copy_plain_lines(struct arena *arena, const char *content)
 {
-    if (strncmp(content, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-        content += strlen(BYTE_ORDER_MARK);
-    }
     char *copy = arena_allocate(arena, strlen(content) + 1, 1);
-    for (char *end = copy; *content; content++) {
-        if (content[0] != '\r' || content[1] != '\n') {
-            *end++ = *content;
+    for (char *end = copy; *content;) {
+        /* On any line, since files that are joined with cat each bring their own. */
+        if (strncmp(content, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
+            content += strlen(BYTE_ORDER_MARK);
         }
+        size_t length = (size_t)(strchrnul(content, '\n') - content);
+        bool has_line_end = content[length] == '\n';
+        end = mempcpy(end, content, length - (has_line_end && length && content[length - 1] == '\r'));
+        end = mempcpy(end, "\n", has_line_end);
+        content += length + has_line_end;
     }
     return copy;
+}
+
+/* What a file names must not make us wait on a pipe or a terminal. Whoever runs flocksim decides
+ * what its own descriptors are. */
+static bool check_kind_and_size(const char *path, struct location named_at, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode)) {
+        return true; /* Reading it tells what is wrong. */
+    }
+    if (S_ISREG(status.st_mode)) {
+        return check_size((size_t)status.st_size, path, named_at, error);
+    }
+    bool is_own = strcmp(path, "/dev/stdin") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+    return !named_at.file || strcmp(path, "/dev/null") == 0 || (is_own && S_ISFIFO(status.st_mode)) ||
+           FAIL(error, named_at, "%s is not a regular file", path);
 }
 
 bool source_read(struct source *source, struct arena *arena, const char *folder, const char *path,
                  struct location named_at, struct error *error)
 {
     path = source_resolve_path(folder, path);
+    if (!check_kind_and_size(path, named_at, error)) {
+        return false;
+    }
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
         return FAIL(error, named_at, "cannot read %s: %s", path, strerror(errno));

@@ -14,7 +14,8 @@ struct source {
 
 /* Reads a regular file, pipe or /dev/stdin into `arena`, less a UTF-8 byte-order mark, with CRLF
  * as LF. A relative `path` starts at `folder`, or at the working folder if that is NULL. An error
- * is placed at `named_at`, where the user asked for the file. */
+ * is placed at `named_at`, where the user asked for the file; if that is in a file, a named pipe
+ * or a device is refused. */
 bool source_read(struct source *source, struct arena *arena, const char *folder, const char *path,
                  struct location named_at, struct error *error);
 

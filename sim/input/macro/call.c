@@ -58,6 +58,9 @@ bool call_evaluate(struct macro_call *call, struct value *result)
         evaluator_set_time(call->evaluator, call->expansion->scope->unix_time);
     }
     *result = evaluate(call->evaluator, call->expression, NULL, NULL);
+    if (evaluator_failure(call->evaluator)) { /* It may have used up a limit of its own. */
+        call->expansion->effort += MOST_EFFORT / 4;
+    }
     return true;
 }
 

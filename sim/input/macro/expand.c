@@ -9,12 +9,14 @@ enum {
     DEEPEST_MACROS = 1000,
     DEEPEST_FUNCTIONS = 100,
     EFFORT_PER_REPLACEMENT = 1000,
+    RECENT_USES = 32, /* Looking further back for a repeat would take quadratic time. */
 };
 
 static void note_use(struct macro_uses *uses, const struct name *name)
 {
-    ARRAY_EACH (used, uses->names) {
-        if ((*used)->key == name->key) {
+    size_t count = uses->names.count;
+    for (size_t i = count > RECENT_USES ? count - RECENT_USES : 0; i < count; i++) {
+        if (uses->names.items[i]->key == name->key) {
             return;
         }
     }
@@ -129,6 +131,14 @@ static bool rewrite(struct expansion *expansion, const struct pass *pass, const 
     return true;
 }
 
+static bool charge(struct expansion *expansion, size_t effort)
+{
+    expansion->effort += effort;
+    return expansion->effort <= MOST_EFFORT ||
+           expansion_fail(expansion, "Look for macros that repeat one another.",
+                          "the macros take too many steps to expand");
+}
+
 bool expansion_run(struct expansion *expansion, const struct pass *pass, const char *text,
                    struct text *out)
 {
@@ -144,12 +154,10 @@ bool expansion_run(struct expansion *expansion, const struct pass *pass, const c
         if (fine && next->length > (size_t)LONGEST_VALUE_KIB << 10) {
             fine = expansion_fail(expansion, "Look for macros that repeat one another.",
                                   "this expands to more than %d MiB", LONGEST_VALUE_KIB >> 10);
+            expansion->effort += MOST_EFFORT;
         }
     }
-    if (fine && expansion->effort > MOST_EFFORT) {
-        fine = expansion_fail(expansion, "Look for macros that repeat one another.",
-                              "this takes too many steps to expand");
-    }
+    fine = fine && charge(expansion, 0);
     if (fine) {
         text_append(out, text);
     }
@@ -218,6 +226,7 @@ static bool expand_fully(struct expansion *expansion, const char *text, struct t
     }
     struct text halfway = {0};
     bool fine = expansion_run(expansion, &macros, text, &halfway) &&
+                charge(expansion, halfway.length) &&
                 expansion_run(expansion, &dollars, text_string(&halfway), out);
     text_free(&halfway);
     return fine;
@@ -242,12 +251,34 @@ bool expand_argument(struct expansion *expansion, const char *argument, struct t
     return fine;
 }
 
+bool macro_budget_is_spent(const struct macro_scope *scope)
+{
+    return scope->effort_spent && *scope->effort_spent > MOST_EFFORT;
+}
+
+static struct expansion begin_expansion(const struct macro_scope *scope, struct location where,
+                                        struct error *error)
+{
+    return (struct expansion){.scope = scope,
+                              .where = where,
+                              .error = error,
+                              .effort = scope->effort_spent ? *scope->effort_spent : 0};
+}
+
+static void end_expansion(struct expansion *expansion)
+{
+    if (expansion->scope->effort_spent) {
+        *expansion->scope->effort_spent = expansion->effort;
+    }
+    ARRAY_FREE(expansion->open);
+}
+
 bool macro_expand(const struct macro_scope *scope, const char *text, struct location where,
                   struct text *out, struct error *error)
 {
-    struct expansion expansion = {.scope = scope, .where = where, .error = error};
+    struct expansion expansion = begin_expansion(scope, where, error);
     bool fine = expand_fully(&expansion, text, out);
-    ARRAY_FREE(expansion.open);
+    end_expansion(&expansion);
     return fine;
 }
 
@@ -268,7 +299,7 @@ static const char *without_prefix(const struct macro_scope *scope, const char *n
 bool macro_expand_self(const struct macro_scope *scope, const char *name, const char *text,
                        struct location where, struct text *out, struct error *error)
 {
-    struct expansion expansion = {.scope = scope, .where = where, .error = error};
+    struct expansion expansion = begin_expansion(scope, where, error);
     struct pass pass = {.wants = names_subject, .replace = replace_reference, .subject = name};
     const char *bare_name = without_prefix(scope, name);
     struct text halfway = {0};
@@ -278,6 +309,6 @@ bool macro_expand_self(const struct macro_scope *scope, const char *name, const 
         fine = expansion_run(&expansion, &pass, text_string(&halfway), out);
     }
     text_free(&halfway);
-    ARRAY_FREE(expansion.open);
+    end_expansion(&expansion);
     return fine;
 }

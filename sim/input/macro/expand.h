@@ -14,8 +14,9 @@ struct environment {
 
 /* What expansions depended on. Start it zeroed; empty it by setting `names.count` to 0. */
 struct macro_uses {
-    ARRAY(const struct name *) names; /* Each name that was looked up, found or not, once. */
+    ARRAY(const struct name *) names; /* Each name that was looked up, found or not; some twice. */
     bool chance;                      /* $RANDOM_CHOICE or $RANDOM_INTEGER took part. */
+    const char *unset_variable;       /* Interned. The latest that made $ENV() give UNDEFINED. */
 };
 
 /* Where names are looked up. Only `table` is required. */
@@ -33,7 +34,13 @@ struct macro_scope {
     struct random *random;   /* Without one, chance always takes the first of its choices. */
     const char *folder;      /* Where $Ff() starts a relative path. */
     struct macro_uses *uses; /* Filled in, if given. */
+    /* If given, all expansions add their effort here and share one limit, which many values that
+     * are each just within it would otherwise get round. */
+    size_t *effort_spent;
 };
+
+/* Whether the scope's expansions have passed a limit on size or effort. Later ones fail at once. */
+bool macro_budget_is_spent(const struct macro_scope *scope);
 
 /* The unexpanded value; NULL if there is none. */
 const char *macro_lookup(const struct macro_scope *scope, const char *name);

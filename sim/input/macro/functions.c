@@ -71,14 +71,17 @@ static bool function_eval(struct macro_call *call)
 static bool function_env(struct macro_call *call)
 {
     const char *otherwise = cut_at(call->arguments, ':');
-    const char *value = otherwise ? otherwise : "UNDEFINED";
+    const char *value = otherwise;
     const struct environment *environment = call->expansion->scope->environment;
     for (size_t index = 0; environment && index < environment->variables.count; index++) {
         if (strcmp(environment->variables.items[index].name, call->arguments) == 0) {
             value = environment->variables.items[index].value;
         }
     }
-    text_append(call->out, value);
+    if (!value && call->expansion->scope->uses) {
+        call->expansion->scope->uses->unset_variable = string_intern(call->arguments);
+    }
+    text_append(call->out, value ? value : "UNDEFINED");
     return true;
 }
 

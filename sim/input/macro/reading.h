@@ -22,6 +22,7 @@ struct reading {
     int depth;                /* Of `include` and `use`. */
     size_t *nested_count;     /* Files and templates read so far, at every depth. */
     const char *template;     /* `CATEGORY:Name` of the outermost template; NULL in a file. */
+    const char *dump;         /* Where a dump of condor_config_val starts in the text, or NULL. */
     struct location use_line; /* In a template: where the user asked for it. */
 };
 
@@ -45,6 +46,13 @@ bool reading_store(struct reading *reading, const char *name, const char *value,
 PRINTF_LIKE(4, 5)
 bool reading_fail(struct reading *reading, const char *character, const char *remedy,
                   const char *format, ...);
+
+/* banner.c */
+
+/* The line that shows the text to be a dump; NULL if there is none near its top. */
+const char *find_dump(const char *text);
+/* Whether the current line is a prompt in a dump, or part of what stands above it. */
+bool is_banner_line(const struct reading *reading, const struct statement *statement);
 
 /* branches.c */
 

@@ -1,6 +1,8 @@
 /* Splits lines into statements, and carries out assignments. */
 #include "sim/input/macro/reading.h"
 
+#include "sim/input/macro/slip.h"
+
 #include <strings.h>
 
 struct location reading_place(const struct reading *reading, const char *character)
@@ -90,6 +92,7 @@ bool reading_store(struct reading *reading, const char *name, const char *value,
     struct text expanded = {0};
     bool fine = macro_expand_self(reader->scope, name, value, where, &expanded, reading->error);
     if (fine) {
+        warn_of_pasted_value(reader->warnings, name, value, where);
         const char *stored = as_default_spells_it(reader->scope, name, text_string(&expanded));
         const struct macro *earlier = macro_find(reader->table, name);
         if (earlier && !earlier->detected) {
@@ -213,13 +216,16 @@ static bool follow_line(struct reading *reading, const char *line)
     if (*line == ':' && (reading->ifs.count || strncmp(line, ":if ", strlen(":if ")) == 0)) {
         line++;
     }
+    struct statement statement = split_statement(line);
+    if (is_banner_line(reading, &statement)) {
+        return true;
+    }
     if (is_branch_line(line)) {
         return follow_branch(reading, line);
     }
     if (!reading_is_active(reading)) {
         return true;
     }
-    struct statement statement = split_statement(line);
     if (is_directive(&statement)) {
         return follow_directive(reading, &statement);
     }
@@ -227,12 +233,29 @@ static bool follow_line(struct reading *reading, const char *line)
                               : follow_configuration_line(reading, &statement);
 }
 
+static bool follow_and_explain(struct reading *reading, const char *line)
+{
+    struct location where = reading->lines.where;
+    if (follow_line(reading, line)) {
+        return true;
+    }
+    /* A queue statement may have read on, and a mistake may lie in an included file. */
+    struct location at_fault = reading->error->where;
+    if (where.line == reading->lines.where.line && at_fault.file == where.file &&
+        at_fault.line == where.line) {
+        explain_refused_text(reading->reader->scope, text_string(&reading->lines.line),
+                             reading->error);
+    }
+    return false;
+}
+
 bool reading_run(struct reading *reading, const struct source *source)
 {
     reading->lines = (struct line_reader){.source = source, .warnings = reading->reader->warnings};
+    reading->dump = is_submit(reading) ? NULL : find_dump(source->text);
     bool fine = true;
     for (const char *line = NULL; fine && (line = next_line(reading));) {
-        fine = follow_line(reading, line);
+        fine = follow_and_explain(reading, line);
     }
     if (fine && reading->ifs.count) {
         fine = FAIL(reading->error, ARRAY_LAST(reading->ifs).where, "this 'if' is never closed");

@@ -377,6 +377,20 @@ static bool build_documents(struct builder *builder)
     return false;
 }
 
+/* libyaml refuses a tab even in front of nothing, or of a comment. The copy keeps every offset. */
+static char *without_idle_tabs(const struct document *document)
+{
+    char *copy = memory_copy_string(document->source.text);
+    for (size_t i = 0; i < document->line_count; i++) {
+        const char *line = document->lines[i];
+        size_t indentation = strspn(line, " \t");
+        if (strchr("#\r\n", line[indentation])) {
+            memset(copy + (line - document->source.text), ' ', indentation);
+        }
+    }
+    return copy;
+}
+
 bool document_parse(struct document *document, const struct source *source, struct arena *arena,
                     struct error *error)
 {
@@ -390,11 +404,12 @@ bool document_parse(struct document *document, const struct source *source, stru
         memory_exhausted();
     }
     yaml_parser_set_encoding(&builder.parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&builder.parser, (const unsigned char *)source->text,
-                                 strlen(source->text));
+    char *text = without_idle_tabs(document);
+    yaml_parser_set_input_string(&builder.parser, (const unsigned char *)text, strlen(text));
     bool built = build_documents(&builder);
     HASH_CLEAR(hh, builder.anchors);
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.parser);
+    free(text);
     return built;
 }

@@ -2,7 +2,6 @@
 
 #include "proto/base/name.h"
 #include "proto/base/spelling.h"
-#include "sim/input/scenario/slip.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -182,13 +181,26 @@ static bool has_control_character(const char *text)
     return false;
 }
 
+static bool has_mark_of_pasting(const char *text)
+{
+    static const char *const MARKS[] = {"{{",     "{%",     "<%",     "${",     "```",
+                                        "\u201c", "\u201d", "\u2018", "\u2019", "\u201e",
+                                        "\u00a0", "\u202f", "\u200b"};
+    for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
+        if (strstr(text, MARKS[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool field_name(const struct field *field, const char **name, struct error *error)
 {
     if (!field || !field_text(field, name, error)) {
         return !field;
     }
     bool fits = !has_control_character(*name) && strlen(*name) <= LONGEST_NAME &&
-                !strpbrk(*name, "\"\\@,") && !slip_in_text(*name);
+                !strpbrk(*name, "\"\\@,") && !has_mark_of_pasting(*name);
     return fits || REFUSE(error, field->value->where,
                           "Keep it short, and leave out quotes, commas, \\ and @.",
                           "\"%.80s\" cannot be used as a name", *name);

@@ -10,7 +10,7 @@ static const char DIGITS[] = "0123456789";
 
 struct unit {
     int64_t worth;
-    const char *spellings[6];
+    const char *spellings[7];
 };
 
 struct measure {
@@ -34,10 +34,10 @@ static const struct unit TIME_UNITS[] = {
 };
 
 static const struct unit SIZE_UNITS[] = {
-    {1, {"k", "kb", "kib"}},
-    {INT64_C(1) << 10, {"m", "mb", "mib"}},
-    {INT64_C(1) << 20, {"g", "gb", "gib"}},
-    {INT64_C(1) << 30, {"t", "tb", "tib"}},
+    {1, {"k", "kb", "kib", "ki", "kilobyte", "kilobytes"}},
+    {INT64_C(1) << 10, {"m", "mb", "mib", "mi", "megabyte", "megabytes"}},
+    {INT64_C(1) << 20, {"g", "gb", "gib", "gi", "gigabyte", "gigabytes"}},
+    {INT64_C(1) << 30, {"t", "tb", "tib", "ti", "terabyte", "terabytes"}},
     {0},
 };
 

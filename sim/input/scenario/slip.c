@@ -1,34 +1,6 @@
 #include "sim/input/scenario/slip.h"
 
-static const struct pasted_thing {
-    const char *marks[6];
-    const char *remedy;
-} PASTED_THINGS[] = {
-    {{"{{", "{%", "<%", "${"},
-     "This line looks like an unrendered template. Fill in its real values first."},
-    {{"\u201c", "\u201d", "\u2018", "\u2019", "\u201e"},
-     "This line has curly quotes, as word processors write them. Retype them as straight quotes."},
-    {{"\u00a0", "\u202f", "\u200b"},
-     "This line has a no-break or invisible space, as web pages have. Retype its blanks."},
-    {{"```"}, "This line is a Markdown fence, copied along with the scenario. Delete it."},
-};
-
-static const struct pasted_thing *find_pasted_thing(const char *text, size_t length)
-{
-    for (size_t i = 0; i < COUNT_OF(PASTED_THINGS); i++) {
-        for (const char *const *mark = PASTED_THINGS[i].marks; *mark; mark++) {
-            if (memmem(text, length, *mark, strlen(*mark))) {
-                return &PASTED_THINGS[i];
-            }
-        }
-    }
-    return NULL;
-}
-
-bool slip_in_text(const char *text)
-{
-    return find_pasted_thing(text, strlen(text)) != NULL;
-}
+#include "sim/input/file/pasted.h"
 
 static const char *line_of(const struct document *document, struct location where)
 {
@@ -44,8 +16,10 @@ void slip_improve_remedy(const struct document *document, struct error *error)
     const char *line = line_of(document, error->where);
     size_t length = strcspn(line, "\r\n");
     const char *comment = memmem(line, length, " # ", 3);
+    /* A title with a colon in it may well have a dash or an apostrophe too. */
+    bool is_prose = strstr(error->message, "takes this colon") && !is_shell_prompt(line);
     const struct pasted_thing *thing =
-        find_pasted_thing(line, comment ? (size_t)(comment - line) : length);
+        pasted_thing_in(line, comment ? (size_t)(comment - line) : length, is_prose ? PASTED_SURELY : PASTED_PERHAPS);
     if (thing) {
         error_set_remedy(error, "%s", thing->remedy);
     }
@@ -118,6 +92,25 @@ static bool slip_fits(const struct syntax_slip *slip, const struct syntax_proble
            (!slip->characters || (character && strchr(slip->characters, character)));
 }
 
+/* These lines run on into the next that holds anything, where libyaml stops. */
+static bool blame_line_above(const struct document *document, struct location where,
+                             struct error *error)
+{
+    const char *line = "";
+    while (--where.line > 0 && strchr("#\r\n", *line)) {
+        line = line_of(document, where);
+        line += strspn(line, " ");
+    }
+    where = (struct location){where.file, where.line + 1, 1};
+    if (memmem(line, strcspn(line, "\r\n"), ":\u00a0", strlen(":\u00a0"))) {
+        return !FAIL(error, where, "the colon after this key needs a plain blank");
+    }
+    if (strncmp(line, "\u2013 ", strlen("\u2013 ")) == 0) {
+        return !FAIL(error, where, "an entry of a list starts with a plain -");
+    }
+    return is_shell_prompt(line) && !FAIL(error, where, "this line is not part of a scenario");
+}
+
 void slip_explain_syntax(const struct document *document, const struct syntax_problem *problem,
                          struct error *error)
 {
@@ -127,11 +120,7 @@ void slip_explain_syntax(const struct document *document, const struct syntax_pr
         error_set_remedy(error, "Indent with blanks.");
         return;
     }
-    /* With a no-break space after its colon, a line runs on into the next, where libyaml stops. */
-    struct location above = {problem->where.file, problem->where.line - 1, 1};
-    const char *line = line_of(document, above);
-    if (memmem(line, strcspn(line, "\r\n"), ":\u00a0", strlen(":\u00a0"))) {
-        error_set(error, above, "the colon after this key needs a plain blank");
+    if (blame_line_above(document, problem->where, error)) {
         return;
     }
     for (size_t i = 0; i < COUNT_OF(SYNTAX_SLIPS); i++) {

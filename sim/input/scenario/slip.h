@@ -14,7 +14,5 @@ struct syntax_problem {
 void slip_explain_syntax(const struct document *document, const struct syntax_problem *problem,
                          struct error *error);
 
-/* Whether the text has a mark of pasting: a curly quote, a no-break space, a template's `{{`. */
-bool slip_in_text(const char *text);
-/* Replaces the error's remedy if its line of the document has such a thing. */
+/* Replaces the error's remedy if its line of the document has something pasted in it. */
 void slip_improve_remedy(const struct document *document, struct error *error);

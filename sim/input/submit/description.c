@@ -94,7 +94,8 @@ bool description_init(struct description *description, const struct submit_reque
                   .environment = request->environment,
                   .random = &description->random,
                   .folder = request->description->folder,
-                  .uses = &description->uses},
+                  .uses = &description->uses,
+.effort_spent = &description->effort_spent},
         .random = {request->seed},
         .counters = {"0", "0", "0"},
         .node = "",
@@ -175,6 +176,10 @@ void description_set_counter(struct description *description, enum counter count
 
 void description_begin_job(struct description *description)
 {
+    /* A thousand replacements, so that the limit is on heavy jobs and not on many. */
+    static const size_t EFFORT_PER_JOB = 1 << 20;
+    size_t *spent = &description->effort_spent;
+    *spent -= *spent < EFFORT_PER_JOB ? *spent : EFFORT_PER_JOB;
     description->job++;
 }
 

@@ -35,6 +35,7 @@ struct description {
     struct macro_table built_in; /* $(ARCH), $(SUBMIT_TIME) and their kin. */
     struct macro_uses uses;
     struct random random;
+    size_t effort_spent;
     ARRAY(struct expansion) expansions; /* By position in the table. */
     char counters[COUNTER_COUNT][24];
     const char *node; /* $(Node) */

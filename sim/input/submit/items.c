@@ -1,22 +1,14 @@
-/* The items of a queue statement: from its line, the lines below it, a file or file names. */
-#include "proto/base/hash.h"
+/* The items of a queue statement: from its line, the lines below it or a file. */
 #include "sim/input/macro/named_file.h"
 #include "sim/input/submit/queue.h"
 #include "sim/input/submit/values.h"
-
-#include <glob.h>
-#include <strings.h>
 
 enum {
     UNIT_SEPARATOR = 0x1f,
     MOST_ITEMS = 10 * SUBMIT_MOST_JOBS, /* A slice may take a few from a long list. */
 };
 
-struct matched_file {
-    UT_hash_handle hh;
-};
-
-static void add_item(struct queue *queue, struct draft *draft, const char *text,
+void queue_add_item(struct queue *queue, struct draft *draft, const char *text,
                      struct location where)
 {
     if (queue->items.count == MOST_ITEMS) {
@@ -31,12 +23,12 @@ static void add_line(struct queue *queue, struct draft *draft, const char *line,
                      struct location where)
 {
     if (queue->form == QUEUE_FROM) {
-        add_item(queue, draft, copy_trimmed(&queue->arena, line, strlen(line)), where);
+        queue_add_item(queue, draft, copy_trimmed(&queue->arena, line, strlen(line)), where);
         return;
     }
     struct pieces words = split_pieces(&queue->arena, line, "," BLANKS);
     for (size_t i = 0; i < words.count; i++) {
-        add_item(queue, draft, words.items[i], where);
+        queue_add_item(queue, draft, words.items[i], where);
     }
 }
 
@@ -65,6 +57,7 @@ static void read_item_file(struct queue *queue, struct draft *draft)
     struct source file;
     if (!read_named_file(&file, &queue->arena, draft->request->description->folder, queue->rest,
                          queue->statement.origin.where, draft->error)) {
+        error_prefix(draft->error, "no items to queue: ");
         draft->failed = true;
         return;
     }
@@ -91,88 +84,6 @@ static void read_items(struct queue *queue, struct draft *draft, struct line_rea
     } else {
         add_line(queue, draft, rest, where);
     }
-}
-
-static enum match_kind default_match(struct draft *draft)
-{
-    const char *folders =
-        draft_command(draft, "SubmitMatchDirectories", "submit_match_directories").text;
-    if (!folders || strcasecmp(folders, "yes") == 0 || strcasecmp(folders, "true") == 0) {
-        return MATCH_ANY;
-    }
-    return strcasecmp(folders, "only") == 0 ? MATCH_FOLDERS : MATCH_FILES;
-}
-
-/* Returns how much of each name that is found is the description's folder. */
-static size_t find_files(const char *folder, const char *pattern, glob_t *found)
-{
-    struct text path = {0};
-    bool relative = folder && pattern[0] != '/';
-    for (const char *letter = folder; relative && *letter; letter++) {
-        text_append(&path, strchr("\\*?[", *letter) ? "\\" : "");
-        text_append_character(&path, *letter);
-    }
-    text_format(&path, "%s%s", relative ? "/" : "", pattern);
-    if (glob(text_string(&path), GLOB_MARK, NULL, found) != 0) {
-        found->gl_pathc = 0;
-    }
-    text_free(&path);
-    return relative ? strlen(folder) + 1 : 0;
-}
-
-/* Returns whether anything matches. `seen` is NULL if a name may be used twice. */
-static bool add_matches(struct queue *queue, struct draft *draft, struct item pattern,
-                        struct matched_file **seen)
-{
-    glob_t found = {0};
-    size_t skipped = find_files(draft->request->description->folder, pattern.text, &found);
-    bool matched = false;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *name = arena_copy_string(&queue->arena, found.gl_pathv[i] + skipped);
-        if (queue->match == (has_suffix(name, "/") ? MATCH_FILES : MATCH_FOLDERS)) {
-            continue;
-        }
-        matched = true;
-        struct matched_file *file = NULL;
-        if (seen) {
-            HASH_FIND_STR(*seen, name, file);
-        }
-        if (!file) {
-            add_item(queue, draft, name, pattern.where);
-        }
-        if (!file && seen) {
-            file = arena_allocate(&queue->arena, 1, sizeof *file);
-            HASH_ADD_KEYPTR(hh, *seen, name, strlen(name), file);
-        }
-    }
-    globfree(&found);
-    return matched;
-}
-
-static void match_files(struct queue *queue, struct draft *draft)
-{
-    queue->match = queue->match ? queue->match : default_match(draft);
-    bool repeats = draft_boolean(
-        draft,
-        draft_command(draft, "SubmitAllowDuplicateMatches", "submit_allow_duplicate_matches"),
-        false);
-    bool strict = draft_boolean(
-        draft, draft_command(draft, "SubmitFailEmptyMatches", "submit_fail_empty_matches"), false);
-    struct queue patterns = {0};
-    patterns.items = queue->items;
-    memset(&queue->items, 0, sizeof queue->items);
-    struct matched_file *seen = NULL;
-    ARRAY_EACH (pattern, patterns.items) {
-        if (add_matches(queue, draft, *pattern, repeats ? NULL : &seen)) {
-            continue;
-        }
-        draft_warn(draft, queue->statement, "nothing matches `%s`", pattern->text);
-        if (strict) {
-            draft_fail(draft, queue->statement, NULL, "nothing matches `%s`", pattern->text);
-        }
-    }
-    HASH_CLEAR(hh, seen);
-    queue_free(&patterns);
 }
 
 /* Appends the next field to `value`, and returns what follows it. The last takes all the rest. */
@@ -229,12 +140,12 @@ static void read_header(struct queue *queue, struct draft *draft)
 void queue_load_items(struct queue *queue, struct draft *draft, struct line_reader *lines)
 {
     if (queue->form == QUEUE_COUNT) {
-        add_item(queue, draft, "", queue->statement.origin.where);
+        queue_add_item(queue, draft, "", queue->statement.origin.where);
     } else {
         read_items(queue, draft, lines);
     }
     if (queue->form == QUEUE_MATCHING && !draft->failed) {
-        match_files(queue, draft);
+        queue_match_files(queue, draft);
     }
     if (queue->format.header_row >= 0 && !draft->failed) {
         read_header(queue, draft);

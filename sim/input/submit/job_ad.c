@@ -217,4 +217,5 @@ void job_ad_fill_details(struct draft *draft)
             set_custom_attribute(draft, custom);
         }
     }
+    hold_if_unmodelled(draft);
 }

@@ -15,13 +15,19 @@ static const char *const DEFERRING_ATTRIBUTES[] = {
     "DeferralTime", "CronMinute", "CronHour", "CronDayOfMonth", "CronMonth", "CronDayOfWeek",
 };
 
+void set_hold(struct draft *draft, int code, const char *reason)
+{
+    draft_set(draft, "JobStatus", INTEGER_VALUE(JOB_HELD));
+    draft_set(draft, "HoldReasonCode", INTEGER_VALUE(code));
+    draft_set(draft, "HoldReason", STRING_VALUE(reason));
+}
+
 void set_status(struct draft *draft)
 {
     bool held = draft_boolean(draft, draft_command(draft, "hold", NULL), false);
-    draft_set(draft, "JobStatus", INTEGER_VALUE(held ? JOB_HELD : JOB_IDLE));
+    draft_set(draft, "JobStatus", INTEGER_VALUE(JOB_IDLE));
     if (held) {
-        draft_set(draft, "HoldReasonCode", INTEGER_VALUE(HELD_AT_SUBMISSION));
-        draft_set(draft, "HoldReason", STRING_VALUE("held by its submit description"));
+        set_hold(draft, HELD_AT_SUBMISSION, "held by its submit description");
     }
 }
 

@@ -189,6 +189,21 @@ static const char *read_qualifiers(struct queue *queue, struct draft *draft, con
     }
 }
 
+/* Such a macro is usually given on condor_submit's command line. An empty count means 1. */
+static void warn_of_unset_macros(struct queue *queue, struct draft *draft, const char *arguments)
+{
+    for (const char *name = arguments; (name = strstr(name, "$("));) {
+        name += strlen("$(");
+        size_t length = strcspn(name, "$:)");
+        const char *copy = arena_copy_bytes(&queue->arena, name, length);
+        if (name[length] == ')' && is_attribute_name(name, length) &&
+            !macro_lookup(&draft->description->scope, copy)) {
+            draft_warn(draft, queue->statement,
+                       "$(%s) in the queue statement is not defined, so it expands to nothing", copy);
+        }
+    }
+}
+
 void queue_parse(struct queue *queue, struct draft *draft, const char *arguments,
                  struct location where)
 {
@@ -204,6 +219,7 @@ void queue_parse(struct queue *queue, struct draft *draft, const char *arguments
     if (draft->failed) {
         return;
     }
+    warn_of_unset_macros(queue, draft, arguments);
     const char *keyword = find_form(queue, text);
     size_t head = (size_t)(keyword - text);
     size_t count = queue->form == QUEUE_COUNT ? head : count_length(text, head);

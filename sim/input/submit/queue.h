@@ -66,3 +66,9 @@ struct slice queue_rows(const struct queue *queue);
 /* Gives each variable its part of an item. */
 void queue_set_variables(const struct queue *queue, const struct item *item,
                          struct description *description);
+
+/* For items.c and matching.c. The text must last as long as the queue. */
+void queue_add_item(struct queue *queue, struct draft *draft, const char *text,
+                    struct location where);
+/* Replaces the items, which are patterns, by the names that they match. */
+void queue_match_files(struct queue *queue, struct draft *draft);

@@ -1,6 +1,7 @@
 /* What a job asks of a machine: cores, memory, disk, GPUs and custom resources. */
 #include "sim/input/submit/steps.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 /* Executables need not exist, so none is measured. */
@@ -59,7 +60,12 @@ static void set_amount(struct draft *draft, const char *attribute, struct settin
         if (!size.has_unit) {
             check_unit(draft, amount);
         }
-        if (size.has_more) {
+        if (size.has_more && !size.has_unit) {
+            draft_warn(draft, amount,
+                       "HTCondor reads %s only up to the comma, as %" PRId64
+                       " %s; write a number without commas",
+                       amount.name, size.amount, unit == MIB ? "MiB" : "KiB");
+        } else if (size.has_more) {
             draft_warn(draft, amount,
                        "only the first size in %s is used: no emulated job outgrows "
                        "its request",
@@ -76,6 +82,19 @@ static void set_amount(struct draft *draft, const char *attribute, struct settin
     }
 }
 
+/* `"2G"` and a template's `{cpus}` are expressions, so HTCondor queues the job. */
+static void warn_unless_number(struct draft *draft, const char *attribute, struct setting amount)
+{
+    if (ad_plain_value(draft->ad, name_intern(attribute)).type == VALUE_STRING) {
+        draft_warn(draft, amount, "%s is a string, which no slot can satisfy; remove the quotes",
+                   amount.name);
+    } else if (amount.text[0] == '{' && has_suffix(amount.text, "}") && amount.text[1] != '{') {
+        draft_warn(draft, amount,
+                   "%s is a list, which no slot can satisfy; is it an unrendered template?",
+                   amount.name);
+    }
+}
+
 static void set_standard_request(struct draft *draft, const struct standard_request *request)
 {
     struct setting amount = draft_command(draft, request->command, request->attribute);
@@ -88,6 +107,7 @@ static void set_standard_request(struct draft *draft, const struct standard_requ
     }
     if (amount.text && strcasecmp(amount.text, "undefined") != 0) {
         set_amount(draft, request->attribute, amount, request->unit);
+        warn_unless_number(draft, request->attribute, amount);
     }
 }
 

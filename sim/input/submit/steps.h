@@ -28,6 +28,7 @@ void set_plain_commands(struct draft *draft);
 void set_plain_details(struct draft *draft);
 
 /* policy.c */
+void set_hold(struct draft *draft, int code, const char *reason);
 void set_status(struct draft *draft);
 void set_rank(struct draft *draft);
 void set_retries(struct draft *draft);
@@ -55,4 +56,5 @@ enum transfer_choice chosen_transfer(struct draft *draft);
 
 /* warnings.c */
 void warn_of_unmodelled(struct draft *draft);
+void hold_if_unmodelled(struct draft *draft);
 void warn_of_unused(struct draft *draft);

@@ -1,5 +1,6 @@
 /* Reads a submit description, and makes the jobs of each queue statement as it is reached. */
 #include "proto/base/spelling.h"
+#include "sim/input/macro/slip.h"
 #include "sim/input/submit/cluster.h"
 #include "sim/input/submit/queue.h"
 #include "sim/input/submit/steps.h"
@@ -219,6 +220,17 @@ static bool read_description(struct submitter *submitter, struct error *error)
     return true;
 }
 
+/* A command is refused only once a job is made from it, lines after it was read. */
+static void explain_refused_command(const struct description *description, struct error *error)
+{
+    ARRAY_EACH (macro, description->table.macros) {
+        if (macro->where.file == error->where.file && macro->where.line == error->where.line) {
+            explain_refused_text(&description->scope, macro->value, error);
+            return;
+        }
+    }
+}
+
 bool submit(const struct submit_request *request, struct submission *submission,
             struct error *error)
 {
@@ -232,6 +244,9 @@ bool submit(const struct submit_request *request, struct submission *submission,
                                                  .other_line = take_line,
                                                  .context = &submitter};
     submitted = submitted && read_description(&submitter, error);
+    if (!submitted) {
+        explain_refused_command(&submitter.description, error);
+    }
     cluster_free(&submitter.cluster);
     description_free(&submitter.description);
     return submitted;

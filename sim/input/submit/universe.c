@@ -41,6 +41,9 @@ static void find_universe(struct draft *draft, struct setting chosen)
                              ? draft_format(draft, "Did you mean %s?", suggestion.best)
                              : "Use vanilla, container, docker, java, parallel, grid, vm, local "
                                "or scheduler.";
+    if (strcasecmp(chosen.text, "standard") == 0) {
+        remedy = "HTCondor has dropped that universe. Use vanilla.";
+    }
     draft_fail(draft, chosen, remedy, "HTCondor 25 has no universe `%s`", chosen.text);
 }
 

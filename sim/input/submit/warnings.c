@@ -14,6 +14,7 @@ enum harmless_value {
 #define ALL_QUEUED "every job is queued at once"
 #define NO_WAITING "nothing waits for the start time, though the Requirements still test it"
 #define AS_VANILLA "the job is matched to one slot, like a vanilla job"
+static const char STAYS_HELD[] = "in a scenario its jobs stay held, and take no slot";
 
 /* What would change where or when a job runs, and is not emulated. Once one is, delete its row.
  * Rows go by attribute, so `+OnExitHold` is caught as well as `on_exit_hold`. */
@@ -41,12 +42,12 @@ static const struct unmodelled {
     {"LastMatchListLength", "the LastMatchName attributes stay undefined", HARMLESS_IF_FALSE, 0},
     {"JobMachineAttrs", "its MachineAttr attributes stay undefined", NO_HARMLESS_VALUE, 0},
     {"OCUWanted", "no owned capacity unit is ever claimed", HARMLESS_IF_FALSE, 0},
-    {"WantParallelScheduling", AS_VANILLA, HARMLESS_IF_FALSE, 0},
-    {"JobUniverse", AS_VANILLA, NO_HARMLESS_VALUE, UNIVERSE_PARALLEL},
-    {"JobUniverse", AS_VANILLA, NO_HARMLESS_VALUE, UNIVERSE_MPI},
-    {"JobUniverse", AS_VANILLA, NO_HARMLESS_VALUE, UNIVERSE_GRID},
-    {"JobUniverse", AS_VANILLA, NO_HARMLESS_VALUE, UNIVERSE_LOCAL},
-    {"JobUniverse", AS_VANILLA, NO_HARMLESS_VALUE, UNIVERSE_SCHEDULER},
+    {"WantParallelScheduling", STAYS_HELD, HARMLESS_IF_FALSE, 0},
+    {"JobUniverse", STAYS_HELD, NO_HARMLESS_VALUE, UNIVERSE_PARALLEL},
+    {"JobUniverse", STAYS_HELD, NO_HARMLESS_VALUE, UNIVERSE_MPI},
+    {"JobUniverse", STAYS_HELD, NO_HARMLESS_VALUE, UNIVERSE_GRID},
+    {"JobUniverse", STAYS_HELD, NO_HARMLESS_VALUE, UNIVERSE_LOCAL},
+    {"JobUniverse", STAYS_HELD, NO_HARMLESS_VALUE, UNIVERSE_SCHEDULER},
     {"JobUniverse", AS_VANILLA, NO_HARMLESS_VALUE, UNIVERSE_VM},
 };
 
@@ -115,6 +116,21 @@ void warn_of_unmodelled(struct draft *draft)
             struct setting cause = draft_cause(draft, row->attribute, row->attribute);
             draft_warn(draft, cause, "%s is not modelled: %s",
                        row->universe ? "this universe" : cause.name, row->instead);
+        }
+    }
+}
+
+/* The negotiator never sees such a job, so it must not be placed. A held job takes no part in
+ * matching or flocking, and no periodic rule releases a hold with this code. */
+void hold_if_unmodelled(struct draft *draft)
+{
+    static const int HELD_BY_USER = 1;
+    for (size_t i = 0; !draft->request->as_condor_submit && i < COUNT_OF(UNMODELLED); i++) {
+        const struct unmodelled *row = &UNMODELLED[i];
+        const struct attribute *attribute =
+            row->instead == STAYS_HELD ? ad_find(draft->ad, name_intern(row->attribute)) : NULL;
+        if (attribute && applies(row, attribute)) {
+            set_hold(draft, HELD_BY_USER, "flocksim does not model its universe");
         }
     }
 }
