@@ -1,5 +1,6 @@
 /* `flocksim eval`: the value of a ClassAd expression. */
-#include "proto/classad/explain.h"
+#include "sim/cli/eval.h"
+
 #include "sim/cli/commands.h"
 #include "sim/input/file/ad_file.h"
 #include "sim/report/phrases.h"
@@ -128,8 +129,7 @@ static void print_tree(const struct explanation *part, int width, const char *br
     }
 }
 
-/* `explanation` may be NULL. */
-static void print_value(struct value value, const struct explanation *explanation, bool as_json)
+void print_evaluation(struct value value, const struct explanation *explanation, bool as_json)
 {
     struct text printed = {0};
     value_unparse(value, &printed);
@@ -167,7 +167,7 @@ static void answer(const struct expression *expression, const struct ad *my,
                         evaluator_failure(evaluator));
     }
     report_warnings(warnings);
-    print_value(value, explains ? &explanation : NULL, flag_given(arguments, "json"));
+    print_evaluation(value, explains ? &explanation : NULL, flag_given(arguments, "json"));
     explanation_free(&explanation);
     evaluator_destroy(evaluator);
 }

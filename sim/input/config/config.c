@@ -1,8 +1,9 @@
 /* A configuration is a list of steps, and the views that they lead to. */
 #include "sim/input/config/view.h"
 
+#include "sim/input/file/lookup.h"
+
 #include <strings.h>
-#include <sys/stat.h>
 
 struct config *config_create(const struct environment *environment, uint64_t seed,
                              struct warnings *warnings)
@@ -95,12 +96,11 @@ static bool read_file(struct config *config, const char *path, struct location n
     struct arena arena = {0};
     struct source source;
     bool fine = source_read(&source, &arena, NULL, path, named_at, error);
-    char *root = fine && is_main ? realpath(source.folder, NULL) : NULL;
+    const char *root = fine && is_main ? lookup_real_path(source.folder) : NULL;
     if (root) {
         config_set_fact(config, "CONFIG_ROOT", root);
     }
     fine = fine && config_read(config, &source, error);
-    free(root);
     arena_free(&arena);
     return fine;
 }
@@ -109,8 +109,7 @@ bool config_read_path(struct config *config, const char *folder, const char *pat
                       struct location named_at, struct error *error)
 {
     path = source_resolve_path(folder, path);
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (lookup_kind(path) != PATH_FOLDER) {
         bool is_main = !macro_find_name(&config->first.table, NAME("CONFIG_ROOT"));
         return read_file(config, path, named_at, is_main, error);
     }

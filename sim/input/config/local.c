@@ -1,15 +1,13 @@
 /* config.d folders, LOCAL_CONFIG_DIR and LOCAL_CONFIG_FILE. */
 #include "nodes/knob/knob.h"
 #include "sim/input/config/view.h"
+#include "sim/input/file/lookup.h"
 #include "sim/input/macro/named_file.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
 #include <pcre2.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MOST_LOCAL_FILES = 1000,
@@ -61,34 +59,28 @@ static bool is_excluded(const pcre2_code *exclusion, const char *name)
     return outcome >= 0;
 }
 
-static int compare_bytes(const void *one, const void *other)
-{
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 bool list_config_folder(struct lens *lens, const char *path, struct location named_at,
                         word_list *files, struct error *error)
 {
-    DIR *folder = opendir(path);
-    if (!folder) {
+    word_list names = {0};
+    if (!lookup_folder(path, &names)) {
         return FAIL(error, named_at, "cannot read %s: %s", path, strerror(errno));
     }
     size_t length = strlen(path);
     path = name_intern_bytes(path, length - (length > 1 && path[length - 1] == '/'))->text;
     pcre2_code *exclusion = NULL;
     bool fine = compile_exclusion(lens, &exclusion, error);
-    for (struct dirent *entry = NULL; fine && (entry = readdir(folder));) {
-        const char *file = source_resolve_path(path, entry->d_name);
-        struct stat status;
+    for (size_t index = 0; fine && index < names.count; index++) {
+        const char *file = source_resolve_path(path, names.items[index]);
+        enum path_kind kind = lookup_kind(file);
         /* A broken link stays in, to be reported. */
-        if ((stat(file, &status) != 0 || S_ISREG(status.st_mode)) &&
-            !(exclusion && is_excluded(exclusion, entry->d_name))) {
+        if ((kind == PATH_ABSENT || kind == PATH_FILE) &&
+            !(exclusion && is_excluded(exclusion, names.items[index]))) {
             ARRAY_PUSH(*files, file);
         }
     }
     pcre2_code_free(exclusion);
-    closedir(folder);
-    ARRAY_SORT(*files, compare_bytes);
+    ARRAY_FREE(names);
     return fine;
 }
 
@@ -108,7 +100,7 @@ static bool read_local_file(struct view_reading *reading, const char *path,
     if (!required) {
         return false;
     }
-    bool missing = access(path, R_OK) != 0 && !strchr(path, '|');
+    bool missing = !lookup_is_readable(path) && !strchr(path, '|');
     if (missing && (tolower((unsigned char)*required) == 'f' ||
                     value_to_integer(knob_value(KNOB_BOOLEAN, required), true) == false)) {
         return true;
@@ -128,7 +120,7 @@ static bool read_local_file(struct view_reading *reading, const char *path,
 static bool read_local_folder(struct view_reading *reading, const char *path,
                               struct location named_at)
 {
-    if (access(path, F_OK) != 0) {
+    if (lookup_kind(path) == PATH_ABSENT) {
         warnings_format(reading->config->warnings, named_at,
                         "LOCAL_CONFIG_DIR names %s, which is not there; its files are not read",
                         path);

@@ -111,7 +111,7 @@ static const struct pasted_thing *thing_at(const char *text, const char *end, bo
 const struct pasted_thing *pasted_thing_in(const char *text, size_t length,
                                            enum pasted_certainty certainty)
 {
-    if (certainty == PASTED_PERHAPS && length && is_shell_prompt(text)) {
+    if (certainty == PASTED_PERHAPS && length && starts_with_prompt(text)) {
         return &PROMPT;
     }
     bool is_quoted = false;
@@ -150,7 +150,7 @@ static bool is_prompt_label(const char *label, size_t length, char sign)
            (sign == '$' && memmem(label, length, "sh-", 3));
 }
 
-bool is_shell_prompt(const char *line)
+bool starts_with_prompt(const char *line)
 {
     line += strspn(line, " \t");
     for (size_t length = 0; length < LONGEST_PROMPT && !strchr("=\n", line[length]); length++) {

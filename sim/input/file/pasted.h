@@ -23,4 +23,4 @@ const struct pasted_thing *pasted_thing_in(const char *text, size_t length,
 
 /* Whether the line starts like a shell's prompt: `$ `, `ana@cm:~$ `, `[ana@cm ~]# `, `PS C:\> `. It
  * ends at a line feed or a NUL. */
-bool is_shell_prompt(const char *line);
+bool starts_with_prompt(const char *line);

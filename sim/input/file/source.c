@@ -1,6 +1,7 @@
 #include "sim/input/file/source.h"
 
 #include "proto/base/name.h"
+#include "sim/input/file/lookup.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -85,10 +86,12 @@ static bool check_kind_and_size(const char *path, struct location named_at, stru
            FAIL(error, named_at, "%s is not a regular file", path);
 }
 
-bool source_read(struct source *source, struct arena *arena, const char *folder, const char *path,
-                 struct location named_at, struct error *error)
+static bool read_text(const char **text, struct arena *arena, const char *path,
+                      struct location named_at, struct error *error)
 {
-    path = source_resolve_path(folder, path);
+    if (lookup_recall_text(path, text)) {
+        return *text || FAIL(error, named_at, "cannot read %s: %s", path, strerror(errno));
+    }
     if (!check_kind_and_size(path, named_at, error)) {
         return false;
     }
@@ -100,10 +103,21 @@ bool source_read(struct source *source, struct arena *arena, const char *folder,
     bool read = read_stream(stream, path, &content, named_at, error);
     fclose(stream);
     if (read) {
-        *source = (struct source){.text = copy_plain_lines(arena, text_string(&content)),
-                                  .start = {.file = path, .line = 1, .column = 1},
-                                  .folder = folder_of(path)};
+        *text = copy_plain_lines(arena, text_string(&content));
+        lookup_keep_text(path, *text);
     }
     text_free(&content);
     return read;
+}
+
+bool source_read(struct source *source, struct arena *arena, const char *folder, const char *path,
+                 struct location named_at, struct error *error)
+{
+    path = source_resolve_path(folder, path);
+    const char *text = NULL;
+    if (!read_text(&text, arena, path, named_at, error)) {
+        return false;
+    }
+    *source = (struct source){text, {.file = path, .line = 1, .column = 1}, folder_of(path)};
+    return true;
 }

@@ -15,7 +15,7 @@ static bool starts_dump(const char *line, size_t length)
             return true;
         }
     }
-    return memmem(line, length, TOOL, strlen(TOOL)) && is_shell_prompt(line);
+    return memmem(line, length, TOOL, strlen(TOOL)) && starts_with_prompt(line);
 }
 
 const char *find_dump(const char *text)
@@ -50,5 +50,5 @@ bool is_banner_line(const struct reading *reading, const struct statement *state
         return false;
     }
     bool is_above = reading->lines.source->text + reading->lines.offset <= reading->dump;
-    return is_shell_prompt(statement->name.start) || (is_above && !is_statement(reading, statement));
+    return starts_with_prompt(statement->name.start) || (is_above && !is_statement(reading, statement));
 }

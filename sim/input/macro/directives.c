@@ -1,10 +1,9 @@
 /* `use`, `include`, `error` and `warning`. */
+#include "sim/input/file/lookup.h"
 #include "sim/input/macro/expansion.h"
 #include "sim/input/macro/named_file.h"
 #include "sim/input/macro/reading.h"
 #include "sim/input/macro/template_use.h"
-
-#include <unistd.h>
 
 enum {
     DEEPEST_NESTING = 20, /* As in HTCondor. */
@@ -167,7 +166,7 @@ static bool follow_include(struct reading *reading, const struct statement *stat
         return false;
     }
     const char *folder = reading->lines.source->folder;
-    bool exists = access(source_resolve_path(folder, path), F_OK) == 0;
+    bool exists = lookup_kind(source_resolve_path(folder, path)) != PATH_ABSENT;
     struct location where = reading_place(reading, statement->value);
     if (options.command && !(options.cache.length && exists)) {
         return refuse_command(statement->value, where, reading->error);

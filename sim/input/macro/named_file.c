@@ -1,6 +1,6 @@
 #include "sim/input/macro/named_file.h"
 
-#include <sys/stat.h>
+#include "sim/input/file/lookup.h"
 
 bool refuse_command(const char *command, struct location where, struct error *error)
 {
@@ -20,9 +20,8 @@ bool read_named_file(struct source *source, struct arena *arena, const char *fol
         return refuse_command(path, named_at, error);
     }
     const char *resolved = source_resolve_path(folder, path);
-    struct stat status;
-    if (stat(resolved, &status) == 0 && !S_ISREG(status.st_mode) &&
-        strcmp(resolved, "/dev/null") != 0) {
+    enum path_kind kind = lookup_kind(resolved);
+    if (kind != PATH_ABSENT && kind != PATH_FILE && strcmp(resolved, "/dev/null") != 0) {
         return FAIL(error, named_at, "%s is not a regular file", resolved);
     }
     return source_read(source, arena, folder, path, named_at, error);

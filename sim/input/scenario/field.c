@@ -71,10 +71,6 @@ static bool lists_key(const char *keys, const char *key)
 static bool refuse_key(const struct shape *shape, const struct field *field, const word_list *known,
                        struct error *error)
 {
-    if (lists_key(shape->unmodelled, field->key)) {
-        return REFUSE(error, field->where, "Remove it to play the scenario without it.",
-                      "flocksim does not model \"%s\"", field->key);
-    }
     error_set(error, field->where, "unknown key \"%s\" in %s", field->key, shape->noun);
     suggest_word(error, field->key, known, "keys");
     /* Inside braces, both slips make a key with no value. */

@@ -12,7 +12,6 @@ struct shape {
     const char *example;
     const char *required;
     const char *optional;
-    const char *unmodelled; /* Part of the format, but describing a pool that is already at work. */
 };
 
 bool shape_check(const struct shape *shape, const struct field *field, struct error *error);

@@ -17,7 +17,7 @@ void slip_improve_remedy(const struct document *document, struct error *error)
     size_t length = strcspn(line, "\r\n");
     const char *comment = memmem(line, length, " # ", 3);
     /* A title with a colon in it may well have a dash or an apostrophe too. */
-    bool is_prose = strstr(error->message, "takes this colon") && !is_shell_prompt(line);
+    bool is_prose = strstr(error->message, "takes this colon") && !starts_with_prompt(line);
     const struct pasted_thing *thing =
         pasted_thing_in(line, comment ? (size_t)(comment - line) : length, is_prose ? PASTED_SURELY : PASTED_PERHAPS);
     if (thing) {
@@ -108,7 +108,7 @@ static bool blame_line_above(const struct document *document, struct location wh
     if (strncmp(line, "\u2013 ", strlen("\u2013 ")) == 0) {
         return !FAIL(error, where, "an entry of a list starts with a plain -");
     }
-    return is_shell_prompt(line) && !FAIL(error, where, "this line is not part of a scenario");
+    return starts_with_prompt(line) && !FAIL(error, where, "this line is not part of a scenario");
 }
 
 void slip_explain_syntax(const struct document *document, const struct syntax_problem *problem,

@@ -1,49 +1,16 @@
 /* `queue ... matching`: the names of the files that its patterns fit. */
 #include "proto/base/hash.h"
+#include "sim/input/file/lookup.h"
+#include "sim/input/file/wildcards.h"
 #include "sim/input/submit/queue.h"
 #include "sim/input/submit/values.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <glob.h>
 #include <strings.h>
-#include <sys/stat.h>
-
-enum {
-    MOST_FOLDERS_LISTED = WORK_LIMIT(100000, 100) /* Wildcards in a row multiply. */
-};
 
 struct matched_file {
     UT_hash_handle hh;
 };
-
-/* For one queue statement. glob() passes no context to the functions below. */
-static size_t folders_listed;
-
-static void *open_folder(const char *path)
-{
-    if (++folders_listed > MOST_FOLDERS_LISTED) {
-        errno = E2BIG;
-        return NULL;
-    }
-    return opendir(path);
-}
-
-static struct dirent *read_folder(void *folder)
-{
-    return readdir(folder);
-}
-
-static void close_folder(void *folder)
-{
-    closedir(folder);
-}
-
-static int should_stop(const char *path, int cause)
-{
-    (void)path;
-    return cause == E2BIG;
-}
 
 static enum match_kind default_match(struct draft *draft)
 {
@@ -56,8 +23,10 @@ static enum match_kind default_match(struct draft *draft)
 }
 
 /* Returns how much of each name that is found is the description's folder. */
-static size_t find_files(const char *folder, const char *pattern, glob_t *found)
+static size_t find_files(struct queue *queue, struct draft *draft, const char *pattern,
+                         word_list *found)
 {
+    const char *folder = draft->request->description->folder;
     struct text path = {0};
     bool relative = folder && pattern[0] != '/';
     for (const char *letter = folder; relative && *letter; letter++) {
@@ -65,8 +34,11 @@ static size_t find_files(const char *folder, const char *pattern, glob_t *found)
         text_append_character(&path, *letter);
     }
     text_format(&path, "%s%s", relative ? "/" : "", pattern);
-    if (glob(text_string(&path), GLOB_MARK | GLOB_ALTDIRFUNC, should_stop, found) != 0) {
-        found->gl_pathc = 0;
+    errno = 0;
+    lookup_matches(text_string(&path), found);
+    if (errno == E2BIG) {
+        draft_fail(draft, queue->statement, "Use fewer wildcards, or list the items in a file.",
+                   "`%s` leads through more than %d folders", pattern, MOST_FOLDERS_LISTED);
     }
     text_free(&path);
     return relative ? strlen(folder) + 1 : 0;
@@ -76,15 +48,11 @@ static size_t find_files(const char *folder, const char *pattern, glob_t *found)
 static bool add_matches(struct queue *queue, struct draft *draft, struct item pattern,
                         struct matched_file **seen)
 {
-    glob_t found = {.gl_opendir = open_folder,
-                    .gl_readdir = read_folder,
-                    .gl_closedir = close_folder,
-                    .gl_stat = stat,
-                    .gl_lstat = lstat};
-    size_t skipped = find_files(draft->request->description->folder, pattern.text, &found);
+    word_list found = {0};
+    size_t skipped = find_files(queue, draft, pattern.text, &found);
     bool matched = false;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *name = arena_copy_string(&queue->arena, found.gl_pathv[i] + skipped);
+    for (size_t i = 0; i < found.count; i++) {
+        const char *name = found.items[i] + skipped;
         if (queue->match == (has_suffix(name, "/") ? MATCH_FILES : MATCH_FOLDERS)) {
             continue;
         }
@@ -101,7 +69,7 @@ static bool add_matches(struct queue *queue, struct draft *draft, struct item pa
             HASH_ADD_KEYPTR(hh, *seen, name, strlen(name), file);
         }
     }
-    globfree(&found);
+    ARRAY_FREE(found);
     return matched;
 }
 
@@ -118,14 +86,8 @@ void queue_match_files(struct queue *queue, struct draft *draft)
     patterns.items = queue->items;
     memset(&queue->items, 0, sizeof queue->items);
     struct matched_file *seen = NULL;
-    folders_listed = 0;
     ARRAY_EACH (pattern, patterns.items) {
         bool matched = add_matches(queue, draft, *pattern, repeats ? NULL : &seen);
-        if (folders_listed > MOST_FOLDERS_LISTED) {
-            draft_fail(draft, queue->statement, "Use fewer wildcards, or list the items in a file.",
-                       "`%s` leads through more than %d folders", pattern->text,
-                       MOST_FOLDERS_LISTED);
-        }
         if (draft->failed) {
             break;
         }
