@@ -8,6 +8,8 @@
 #include "sim/report/progress.h"
 #include "sim/report/table.h"
 
+#include <sys/stat.h>
+
 static void print_course(json_t *lessons)
 {
     struct table *table = table_create();
@@ -153,6 +155,12 @@ static enum exit_status give_hint(const struct rehearsal *rehearsal, const char 
 static enum exit_status save_exercise(const struct rehearsal *rehearsal, const char *path)
 {
     struct error error;
+    struct stat status;
+    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size) {
+        error_set(&error, NOWHERE, "%s is already there, and may hold your work", path);
+        error_set_remedy(&error, "To start afresh, remove it or choose another name.");
+        return report_error(&error);
+    }
     return exercise_write(rehearsal, path, &error) ? EXIT_DONE : report_error(&error);
 }
 
