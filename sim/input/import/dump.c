@@ -126,8 +126,8 @@ static void read_line(struct dump_reading *reading, struct surroundings *around,
     if (split_attribute(line, &name, &text)) {
         reading_add_field(reading, name, text, where.line);
         /* A banner may hold a line or two like this, but none of them names an ad. */
-        around->has_dump |= reading->ad.fields.count > 2 || span_is(name, "Name") ||
-                            span_is(name, "ClusterId");
+        around->has_dump |=
+            reading->ad.fields.count > 2 || span_is(name, "Name") || span_is(name, "ClusterId");
     } else if (span_starts(line, "#")) {
         if (is_config_heading(line)) {
             stream_fail(reading->stream, where, "Give it with --config.",

@@ -26,7 +26,8 @@ typedef void dump_visitor(void *context, struct dump_ad *ad);
 
 /* Finds the form by itself, and passes over banners and shell prompts. An empty stream has no ads;
  * one with text but no dump is refused. */
-bool dump_read(struct stream *stream, dump_visitor *visit, void *context, struct warnings *warnings);
+bool dump_read(struct stream *stream, dump_visitor *visit, void *context,
+               struct warnings *warnings);
 
 /* NULL if the ad lacks it. */
 const struct dump_field *dump_find(const struct dump_ad *ad, const struct name *name);

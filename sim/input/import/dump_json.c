@@ -53,8 +53,7 @@ static void append_collection(json_t *collection, struct text *out)
     }
     const char *name = NULL;
     json_t *member = NULL;
-    json_object_foreach(collection, name, member)
-    {
+    json_object_foreach (collection, name, member) {
         append_field_name(name, out);
         append_value(member, out);
         text_append(out, ";");
@@ -102,8 +101,7 @@ static void read_object(struct json_reading *json)
     }
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach(object, name, value)
-    {
+    json_object_foreach (object, name, value) {
         text_truncate(&json->value, 0);
         append_value(value, &json->value);
         reading_add_field(json->reading, span_of(name),

@@ -16,7 +16,7 @@ struct dump_reading {
     struct dump_ad ad;
     size_t ad_count;
     size_t name_count;
-    size_t fewest_fields;     /* Of the ads so far. */
+    size_t fewest_fields;    /* Of the ads so far. */
     uint64_t consumed_at_ad; /* When the last ad ended. */
 };
 

@@ -1,0 +1,1 @@
+target_link_libraries(sim_input_import PUBLIC sim_check)
