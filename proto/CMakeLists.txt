@@ -1,4 +1,4 @@
-flocksim_library(base USES m)
+flocksim_library(base USES m PkgConfig::xxhash)
 flocksim_library(classad USES proto_base PkgConfig::pcre2)
 flocksim_library(wire USES proto_classad PkgConfig::protobuf)
 

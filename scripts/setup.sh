@@ -23,6 +23,7 @@ BUILD_NEEDS=(
     'libedit-dev          library libedit'
     'libsmartcols-dev     library smartcols'
     'libmimalloc-dev      header  mimalloc.h'
+    'libxxhash-dev        library libxxhash'
     'uthash-dev           header  uthash.h'
     'libcmocka-dev        library cmocka'
 )

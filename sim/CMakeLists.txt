@@ -39,8 +39,8 @@ target_link_libraries(flocksim PRIVATE sim_fix sim_processes ${present})
 # A run is mostly small, short-lived allocations. The sanitizers bring an allocator of their own.
 if(NOT FLOCKSIM_SANITIZE AND NOT FLOCKSIM_FUZZ)
     find_library(mimalloc_library mimalloc REQUIRED)
-    target_link_libraries(flocksim PRIVATE -Wl,--push-state,--no-as-needed ${mimalloc_library}
-                                           -Wl,--pop-state)
+    target_link_libraries(flocksim PRIVATE ${mimalloc_library})
+    set_source_files_properties(cli/main.c PROPERTIES COMPILE_DEFINITIONS FLOCKSIM_MIMALLOC)
 endif()
 
 include(GNUInstallDirs)

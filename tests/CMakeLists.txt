@@ -14,7 +14,7 @@ foreach(source ${test_sources})
     target_link_libraries(${name} PRIVATE tests_support ${product_libraries})
     add_dependencies(${name} flocksim)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT FLOCKSIM_PROGRESS=off)
 endforeach()
 
 file(GLOB parts CONFIGURE_DEPENDS fuzz/fuzz.cmake benchmarks/benchmarks.cmake)

@@ -20,8 +20,7 @@ static void forget_oldest(struct store *store, size_t count)
 
 void store_put(struct store *store, const Wire__Advert *advert, const struct ad *ad)
 {
-    struct listing *listing = listing_create(advert, ad);
-    ad_table_apply(&store->table, listing);
+    struct listing *listing = ad_table_apply(&store->table, advert, ad);
     ARRAY_PUSH(store->journal, listing);
     store->version++;
     /* Whoever is further behind than the table is long does better with the whole table. */

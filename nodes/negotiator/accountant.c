@@ -7,15 +7,6 @@
 static const double BEST_REAL_PRIORITY = 0.5;
 static const char NICE_USER[] = "nice-user";
 
-struct holding {
-    const char *slot;
-    struct customer *customer;
-    double weight;
-    int64_t since;
-    uint32_t audit; /* The last that confirmed it. */
-    UT_hash_handle hh;
-};
-
 /* HTCondor stores each number as text with six decimals, and goes on from what it stored. */
 static double as_stored(double number)
 {
@@ -47,7 +38,9 @@ void accountant_configure(struct accountant *accountant, struct node *node)
 
 void accountant_free(struct accountant *accountant)
 {
-    HASH_DESTROY(accountant->holdings, free);
+    ARRAY_FREE(accountant->holdings);
+    ARRAY_FREE(accountant->spare_holdings);
+    id_map_free(&accountant->holding_numbers);
     HASH_DESTROY(accountant->customers, free);
     groups_free(&accountant->groups);
 }
@@ -129,19 +122,31 @@ static void stop_billing(const struct accountant *accountant, const struct holdi
     customer->uncharged = as_stored(customer->uncharged + holding->weight * (double)(now - from));
 }
 
-void accountant_charge(struct accountant *accountant, struct customer *customer, const char *slot,
-                       double weight, int64_t now)
+static uint32_t holding_number(struct accountant *accountant, const char *slot)
 {
-    struct holding *holding = NULL;
-    HASH_FIND_PTR(accountant->holdings, &slot, holding);
-    if (!holding) {
-        holding = memory_allocate(1, sizeof *holding);
-        holding->slot = slot;
-        HASH_ADD_PTR(accountant->holdings, slot, holding);
+    uint32_t number = (uint32_t)id_map_get(&accountant->holding_numbers, (uintptr_t)slot);
+    if (number) {
+        return number;
     }
+    if (accountant->spare_holdings.count) {
+        number = accountant->spare_holdings.items[--accountant->spare_holdings.count];
+    } else {
+        ARRAY_PUSH(accountant->holdings, (struct holding){0});
+        number = (uint32_t)accountant->holdings.count;
+    }
+    accountant->holdings.items[number - 1].slot = slot;
+    id_map_put(&accountant->holding_numbers, (uintptr_t)slot, number);
+    return number;
+}
+
+uint32_t accountant_charge(struct accountant *accountant, struct customer *customer,
+                           const char *slot, double weight, int64_t now)
+{
+    uint32_t number = holding_number(accountant, slot);
+    struct holding *holding = &accountant->holdings.items[number - 1];
     holding->audit = accountant->audit;
     if (holding->customer == customer) {
-        return;
+        return number;
     }
     if (holding->customer) {
         stop_billing(accountant, holding, now);
@@ -150,6 +155,7 @@ void accountant_charge(struct accountant *accountant, struct customer *customer,
     holding->weight = weight;
     holding->since = now;
     start_billing(accountant, holding);
+    return number;
 }
 
 void accountant_begin_audit(struct accountant *accountant)
@@ -159,20 +165,15 @@ void accountant_begin_audit(struct accountant *accountant)
 
 void accountant_end_audit(struct accountant *accountant, int64_t now)
 {
-    ARRAY(struct holding *) released = {0};
-    struct holding *holding = NULL;
-    struct holding *next = NULL;
-    HASH_ITER (hh, accountant->holdings, holding, next) {
-        if (holding->audit != accountant->audit) {
+    ARRAY_EACH (holding, accountant->holdings) {
+        if (holding->slot && holding->audit != accountant->audit) {
             stop_billing(accountant, holding, now);
-            HASH_DEL(accountant->holdings, holding);
-            ARRAY_PUSH(released, holding);
+            id_map_remove(&accountant->holding_numbers, (uintptr_t)holding->slot);
+            ARRAY_PUSH(accountant->spare_holdings,
+                       (uint32_t)(holding - accountant->holdings.items) + 1);
+            *holding = (struct holding){0};
         }
     }
-    ARRAY_EACH (stale, released) {
-        free(*stale);
-    }
-    ARRAY_FREE(released);
 }
 
 void accountant_save(const struct accountant *accountant, struct node *node)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nodes/negotiator/groups.h"
+#include "proto/base/id_map.h"
 
 struct customer {
     const char *name; /* Interned. */
@@ -18,11 +19,22 @@ struct customer {
     UT_hash_handle hh;
 };
 
+/* A slot that is being billed. */
+struct holding {
+    const char *slot; /* NULL in a spare one. */
+    struct customer *customer;
+    double weight;
+    int64_t since;
+    uint32_t audit; /* The last that confirmed it. */
+};
+
 /* Starts zeroed. Times are whole seconds, as in HTCondor. */
 struct accountant {
     struct groups groups;
     struct customer *customers;
-    struct holding *holdings;
+    ARRAY(struct holding) holdings;
+    ARRAY(uint32_t) spare_holdings;
+    struct id_map holding_numbers; /* By slot. A number is an index plus 1. */
     int64_t last_update;
     uint32_t audit; /* Counts the reconciliations. */
 
@@ -46,9 +58,20 @@ void accountant_save(const struct accountant *accountant, struct node *node);
 /* For an accountant that is configured, but has no customers yet. */
 void accountant_restore(struct accountant *accountant, const Wire__AccountantFile *file);
 
-/* Bills `slot`, an interned name, to the customer from now on. */
-void accountant_charge(struct accountant *accountant, struct customer *customer, const char *slot,
-                       double weight, int64_t now);
+/* Bills `slot`, an interned name, to the customer from now on. Returns its holding's number. */
+uint32_t accountant_charge(struct accountant *accountant, struct customer *customer,
+                           const char *slot, double weight, int64_t now);
+/* Does the same at once, if that holding still bills the slot to the customer. */
+static inline bool accountant_confirm(struct accountant *accountant, uint32_t number,
+                                      const struct customer *customer, const char *slot)
+{
+    struct holding *holding = number ? &accountant->holdings.items[number - 1] : NULL;
+    if (!holding || holding->slot != slot || holding->customer != customer) {
+        return false;
+    }
+    holding->audit = accountant->audit;
+    return true;
+}
 
 /* To reconcile the books with the slots' ads: begin, charge each claimed slot to its user, and end.
  * Whatever was not charged again in between is released. */

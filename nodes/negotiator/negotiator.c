@@ -1,6 +1,7 @@
 /* When cycles run, and the mail that moves one along. */
 #include "nodes/negotiator/negotiator.h"
 
+#include "nodes/negotiator/listing.h"
 #include "nodes/negotiator/state.h"
 
 static const char *constraint_in(const struct ad *settings, const char *knob)
@@ -13,6 +14,7 @@ static void configure(struct negotiator *negotiator)
 {
     struct node *node = &negotiator->node;
     struct collectors *collectors = &negotiator->collectors;
+    digests_free(negotiator);
     policy_read(&negotiator->policy, node->settings);
     significant_configure(&negotiator->significant, node->settings);
     accountant_configure(&negotiator->accountant, node);
@@ -225,6 +227,7 @@ static void release(struct node *node)
 {
     struct negotiator *negotiator = (struct negotiator *)node;
     snapshot_free(&negotiator->cycle);
+    digests_free(negotiator);
     policy_free(&negotiator->policy);
     collectors_free(&negotiator->collectors);
     accountant_free(&negotiator->accountant);
@@ -238,6 +241,7 @@ const struct role negotiator_role = {
             {&wire__answer__descriptor, on_collector_reply},
             {&wire__requests__descriptor, on_schedd_reply},
             {&wire__reschedule__descriptor, on_reschedule},
+            {&wire__query__descriptor, on_priority_query},
             {&wire__boot__descriptor, on_boot},
             {&wire__reconfig__descriptor, on_reconfig},
             {&wire__stop__descriptor, on_stop},

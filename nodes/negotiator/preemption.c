@@ -24,23 +24,27 @@ static double number_in(const struct ad *ad, const struct name *name, double oth
     return value_to_real(ad_plain_value(ad, name), otherwise);
 }
 
-bool preemption_prepare(struct negotiator *negotiator, struct offer *offer)
+static double rank_to_beat(const struct ad *slot)
+{
+    return number_in(slot, NAME("PreemptingRank"), number_in(slot, NAME("CurrentRank"), 0));
+}
+
+bool preemption_is_possible(const struct negotiator *negotiator, const struct ad *slot)
+{
+    const struct attribute *rank = ad_find(slot, NAME("Rank"));
+    return negotiator->policy.preempts_by_priority ||
+           (rank && (rank->expression || value_to_real(rank->value, 0) > rank_to_beat(slot)));
+}
+
+void preemption_prepare(struct negotiator *negotiator, struct offer *offer)
 {
     const struct policy *policy = &negotiator->policy;
     const struct ad *slot = offer->ad;
-    offer->current_rank =
-        number_in(slot, NAME("PreemptingRank"), number_in(slot, NAME("CurrentRank"), 0));
-    const struct attribute *rank = ad_find(slot, NAME("Rank"));
-    bool may_prefer_another =
-        rank && (rank->expression || value_to_real(rank->value, 0) > offer->current_rank);
-    if (!may_prefer_another && !policy->preempts_by_priority) {
-        return false;
-    }
+    offer->current_rank = rank_to_beat(slot);
     offer->user = accountant_customer(&negotiator->accountant, user_to_preempt(slot));
     offer->user_usage_shown = NAN;
     offer->rolled_up = policy->preempt_partitionable && ad_flag(slot, NAME("DynamicSlot")) &&
                        ad_flag(slot, NAME("PslotRollupInformation"));
-    return true;
 }
 
 void preemption_show_standing(struct offer *offer)

@@ -5,88 +5,46 @@
 
 #include <float.h>
 
-double slot_weight(struct negotiator *negotiator, const struct ad *slot)
+static void make_offer(struct negotiator *negotiator, const struct listing *listing,
+                       const struct digest *digest)
 {
-    const struct policy *policy = &negotiator->policy;
-    struct evaluator *evaluator = negotiator->node.evaluator;
-    if (!policy->use_slot_weights) {
-        return 1;
-    }
-    double weight = NAN;
-    if (!policy->force_slot_weight) {
-        weight = value_to_real(evaluate_attribute(evaluator, NAME("SlotWeight"), slot, NULL), NAN);
-    }
-    if (isnan(weight)) {
-        weight = value_to_real(evaluate(evaluator, policy->slot_weight, slot, NULL), NAN);
-    }
-    return isfinite(weight) && weight >= 0 ? weight : 1;
-}
-
-/* The pool's size counts busy slots too. */
-static void size_pool(struct negotiator *negotiator, const struct ad *slot, double weight)
-{
-    struct cycle *cycle = &negotiator->cycle;
-    const struct policy *policy = &negotiator->policy;
-    const struct expression *constraint = policy->pool_size_constraint;
-    cycle->smallest_weight = fmin(cycle->smallest_weight, weight);
-    if (!constraint ||
-        value_is_true(evaluate(negotiator->node.evaluator, constraint, slot, NULL))) {
-        bool counts_cores = !policy->use_slot_weights && ad_flag(slot, NAME("PartitionableSlot"));
-        cycle->pool_weight += weight;
-        cycle->pool_quota += counts_cores ? (double)ad_integer(slot, NAME("Cpus")) : weight;
-    }
-}
-
-static bool is_claimed(const struct ad *slot)
-{
-    const char *state = ad_text(slot, NAME("State"));
-    return strcmp(state, "Claimed") == 0 || strcmp(state, "Preempting") == 0;
-}
-
-static void bill_claim(struct negotiator *negotiator, const struct offer *offer)
-{
-    const struct ad *slot = offer->ad;
-    struct accountant *accountant = &negotiator->accountant;
-    limits_take(&negotiator->cycle.limits, ad_text(slot, NAME("ConcurrencyLimits")));
-    limits_take(&negotiator->cycle.limits, ad_text(slot, NAME("PreemptingConcurrencyLimits")));
-    if (negotiator->policy.discount_suspended &&
-        strcmp(ad_text(slot, NAME("Activity")), "Suspended") == 0) {
-        return;
-    }
-    const char *group = ad_text(slot, NAME("AccountingGroup"));
-    const char *user = *group ? group : ad_text(slot, NAME("RemoteUser"));
-    accountant_charge(accountant, accountant_customer(accountant, user), offer->listing->key,
-                      offer->weight, node_unix_time(&negotiator->node));
-}
-
-/* Retirement time hides a job from the negotiator, unless it may preempt early. */
-static bool is_out_of_reach(const struct policy *policy, const struct ad *claimed_slot)
-{
-    return !policy->consider_preemption ||
-           (!policy->preempt_early &&
-            ad_integer(claimed_slot, NAME("RetirementTimeRemaining")) > 0);
-}
-
-/* Owner and Drained slots are offered too: only their Requirements keep jobs off. */
-static void take_slot(struct negotiator *negotiator, const struct listing *listing)
-{
-    struct cycle *cycle = &negotiator->cycle;
     struct offer offer = {
-        .listing = listing, .ad = listing->ad, .weight = slot_weight(negotiator, listing->ad)};
-    size_pool(negotiator, offer.ad, offer.weight);
-    bool claimed = is_claimed(offer.ad);
-    if (claimed) {
-        bill_claim(negotiator, &offer);
-        if (is_out_of_reach(&negotiator->policy, offer.ad)) {
-            return;
-        }
+        .listing = listing, .ad = ad_retain(listing->ad), .weight = digest->weight};
+    if (digest->claimed) {
+        preemption_prepare(negotiator, &offer);
+    } else {
+        offer.offline = ad_flag(offer.ad, NAME("Offline"));
     }
-    cycle->slots_left++;
-    offer.offline = !claimed && ad_flag(offer.ad, NAME("Offline"));
-    if ((listing->claim_count || offer.offline) &&
-        (!claimed || preemption_prepare(negotiator, &offer))) {
-        ad_retain(offer.ad);
-        ARRAY_PUSH(cycle->offers, offer);
+    ARRAY_PUSH(negotiator->cycle.offers, offer);
+}
+
+static void take_slot(struct negotiator *negotiator, const struct table_row *row,
+                      struct digest *digest, int64_t now)
+{
+    struct cycle *cycle = &negotiator->cycle;
+    if (digest->serial != row->serial) {
+        digest_refresh(negotiator, digest, row);
+    }
+    if (digest->weight < cycle->smallest_weight) {
+        cycle->smallest_weight = digest->weight;
+    }
+    if (digest->counts_in_pool) {
+        cycle->pool_weight += digest->weight;
+        cycle->pool_quota += digest->quota;
+    }
+    if (digest->holds_limits) {
+        const struct ad *slot = row->listing->ad;
+        limits_take(&cycle->limits, ad_text(slot, NAME("ConcurrencyLimits")));
+        limits_take(&cycle->limits, ad_text(slot, NAME("PreemptingConcurrencyLimits")));
+    }
+    if (digest->payer &&
+        !accountant_confirm(&negotiator->accountant, digest->holding, digest->payer, row->key)) {
+        digest->holding = accountant_charge(&negotiator->accountant, digest->payer, row->key,
+                                            digest->weight, now);
+    }
+    cycle->slots_left += digest->within_reach;
+    if (digest->on_offer) {
+        make_offer(negotiator, row->listing, digest);
     }
 }
 
@@ -124,34 +82,35 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
     int64_t now = node_unix_time(&negotiator->node);
     accountant_update_priorities(&negotiator->accountant, now);
 
-    listing_list listings = {0};
-    ad_table_list(&view->tables[WIRE__AD_KIND__SLOT_ADS], &listings);
-    note_policy_references(negotiator, listings.count ? listings.items[0]->ad : NULL);
+    const struct ad_table *slots = &view->tables[WIRE__AD_KIND__SLOT_ADS];
+    struct digest *digests = digests_for(negotiator, view);
+    uint32_t *order = ad_table_order(slots);
+    note_policy_references(negotiator,
+                           slots->count ? slots->rows.items[order[0]].listing->ad : NULL);
     cycle->smallest_weight = DBL_MAX;
     cycle->limits =
         (struct limits){.node = &negotiator->node, .settings = negotiator->policy.settings};
     accountant_begin_audit(&negotiator->accountant);
-    ARRAY_EACH (listing, listings) {
-        take_slot(negotiator, *listing);
+    for (size_t i = 0; i < slots->count; i++) {
+        take_slot(negotiator, &slots->rows.items[order[i]], &digests[order[i]], now);
     }
+    free(order);
     accountant_end_audit(&negotiator->accountant, now);
     if (negotiator->policy.preempt_partitionable) {
         preemption_link_children(cycle);
     }
 
-    listings.count = 0;
+    listing_list listings = {0};
     ad_table_list(&view->tables[WIRE__AD_KIND__SUBMITTER_ADS], &listings);
     ARRAY_EACH (listing, listings) {
         take_submitter(negotiator, (*listing)->ad);
     }
     ARRAY_FREE(listings);
 
-    node_record(
-        &negotiator->node,
-        PLAIN_MAIL(&(Wire__CycleStarted){
-            WIRE_TYPE(cycle_started), .cycle = negotiator->cycle_number, .collector = view->address,
-            .slots = (uint32_t)view->tables[WIRE__AD_KIND__SLOT_ADS].count,
-            .submitters = (uint32_t)cycle->submitters.count}));
+    node_record(&negotiator->node, PLAIN_MAIL(&(Wire__CycleStarted){
+                                       WIRE_TYPE(cycle_started), .cycle = negotiator->cycle_number,
+                                       .collector = view->address, .slots = (uint32_t)slots->count,
+                                       .submitters = (uint32_t)cycle->submitters.count}));
 }
 
 void snapshot_free(struct cycle *cycle)

@@ -1,4 +1,5 @@
-/* What the negotiator's files share. A cycle takes a snapshot of one collector (snapshot.c) and
+/* What the negotiator's files share. A cycle takes a snapshot of one collector (snapshot.c,
+ * digest.c) and
  * serves the accounting groups one after another (rounds.c). What a group may have, or the whole
  * pool if there are none, is divided in spins (pie.c). In a spin each submitter has a turn
  * (turn.c), in which each of its requests takes the best slots (match_list.c, candidates.c and
@@ -16,6 +17,22 @@ enum {
     TIMER_ADVERTISE,
     TIMER_GIVE_UP_ON_SCHEDDS,
 };
+
+/* What a cycle needs of a slot's ad. */
+struct digest {
+    uint64_t serial; /* Of the listing for which it holds; 0 if for none. */
+    double weight;
+    double quota;           /* Its part in what groups divide. */
+    struct customer *payer; /* NULL if nobody is billed for it. */
+    uint32_t holding;       /* For accountant_confirm. */
+    bool counts_in_pool;
+    bool claimed;
+    bool holds_limits;
+    bool within_reach; /* Idle, or busy with a job that the negotiator can see. */
+    bool on_offer;
+};
+
+typedef ARRAY(struct digest) digest_list;
 
 /* A slot that could be given to someone in this cycle. */
 struct offer {
@@ -160,6 +177,7 @@ struct negotiator {
     struct collectors collectors;
     struct accountant accountant;
     struct significant significant;
+    ARRAY(digest_list) digests; /* By collector, then by row of its table. */
 
     bool in_cycle;
     uint32_t cycle_number;
@@ -177,7 +195,15 @@ struct negotiator {
 /* Fills the cycle from the collector's answer, and brings the accountant up to date. */
 void snapshot_take(struct negotiator *negotiator, const struct collector_view *view);
 void snapshot_free(struct cycle *cycle);
+
+/* ---- digest.c ---- */
+
 double slot_weight(struct negotiator *negotiator, const struct ad *slot);
+/* One for each row of the collector's table of slots. */
+struct digest *digests_for(struct negotiator *negotiator, const struct collector_view *view);
+void digest_refresh(struct negotiator *negotiator, struct digest *digest,
+                    const struct table_row *row);
+void digests_free(struct negotiator *negotiator);
 
 /* ---- rounds.c and pie.c: each bool is whether it now waits for a schedd ---- */
 
@@ -251,8 +277,10 @@ static inline bool share_permits(double used, double limit, double cost)
 
 /* ---- preemption.c ---- */
 
-/* Fills in who uses a claimed slot. False if no job at all could preempt it. */
-bool preemption_prepare(struct negotiator *negotiator, struct offer *offer);
+/* False if no job at all could preempt the claimed slot. */
+bool preemption_is_possible(const struct negotiator *negotiator, const struct ad *slot);
+/* Fills in who uses such a slot. */
+void preemption_prepare(struct negotiator *negotiator, struct offer *offer);
 /* Gives each partitionable slot its children, once all the offers are made. */
 void preemption_link_children(struct cycle *cycle);
 /* Puts the user's priority and present usage into the offer's ad. */

@@ -37,6 +37,15 @@ static inline double claim_rank(struct evaluator *evaluator, const struct ad *sl
     return has_rank ? rank_of(evaluator, slot, job) : rank_of(evaluator, job, slot);
 }
 
+/* The two lowest layers of a slot's ad, which only a reconfig changes. */
+static inline const struct ad *slot_base(const struct ad *slot)
+{
+    while (ad_parent(slot) && ad_parent(ad_parent(slot))) {
+        slot = ad_parent(slot);
+    }
+    return slot;
+}
+
 /* The host in a slot's name, `slot1_2@host`. */
 static inline const char *slot_name_host(const char *slot_name)
 {

@@ -19,25 +19,37 @@ struct listing {
     uint64_t claims[];
 };
 
-struct listing *listing_create(const Wire__Advert *advert, const struct ad *ad);
 void listing_release(struct listing *listing);
+
+/* A key keeps its row for as long as it is in the table. A link is a row's index plus 1, or 0. */
+struct table_row {
+    struct listing *listing; /* NULL in a free row. */
+    const char *key;
+    uint64_t hash;
+    uint64_t serial; /* Tells this listing from every other, in any table. Never 0. */
+    uint32_t next;   /* In its bucket, or among the free rows. */
+};
 
 /* A zeroed table is empty and ready for use. */
 struct ad_table {
-    struct table_entry {
-        struct listing *listing;
-        struct table_entry *next;
-    } * *buckets;
+    uint32_t *buckets;
     size_t bucket_count;
+    ARRAY(struct table_row) rows;
+    uint32_t first_free;
     size_t count;
 };
 
-/* Adds, replaces or withdraws, and takes a reference of its own. */
-void ad_table_apply(struct ad_table *table, struct listing *listing);
+/* Adds or replaces the ad of the advert's key or, with NULL, withdraws it. Returns the change as a
+ * listing, for the caller to release. */
+struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *advert,
+                               const struct ad *ad);
 /* NULL if there is none. Lent until the table changes. */
 struct listing *ad_table_find(const struct ad_table *table, const char *key);
 /* Empties the table and sets its size; 0 frees it. */
 void ad_table_reset(struct ad_table *table, size_t bucket_count);
+
+/* The index of each row in use, in the order of a query. The caller frees it. */
+uint32_t *ad_table_order(const struct ad_table *table);
 
 typedef ARRAY(struct listing *) listing_list;
 /* Appends the listings in the order of a query. They are lent until the table changes. */

@@ -140,9 +140,7 @@ static void take_answer(struct collector_view *view, const struct mail *mail)
         }
         for (size_t j = 0; j < part->n_adverts; j++) {
             const Wire__Advert *advert = part->adverts[j];
-            struct listing *listing = listing_create(advert, advert->withdrawn ? NULL : *next_ad++);
-            ad_table_apply(table, listing);
-            listing_release(listing);
+            listing_release(ad_table_apply(table, advert, advert->withdrawn ? NULL : *next_ad++));
         }
         view->versions[part->kind] = part->version;
     }

@@ -66,6 +66,13 @@ struct claim *claim_running(const struct schedd *schedd, uint64_t id, int32_t cl
     return runs_it ? claim : NULL;
 }
 
+static void set_slot(struct claim *claim, const struct ad *slot)
+{
+    ad_release(claim->slot);
+    claim->slot = ad_retain(slot);
+    claim->cpus = value_to_real(ad_plain_value(slot, NAME("Cpus")), 1);
+}
+
 struct claim *claim_add(struct schedd *schedd, uint64_t id, const struct grant *grant,
                         const struct ad *slot)
 {
@@ -73,8 +80,8 @@ struct claim *claim_add(struct schedd *schedd, uint64_t id, const struct grant *
     *claim = (struct claim){.id = id,
                             .state = CLAIM_REQUESTED,
                             .grant = *grant,
-                            .startd = string_intern(slot_name_host(ad_text(slot, NAME("Name")))),
-                            .slot = ad_retain(slot)};
+                            .startd = string_intern(slot_name_host(ad_text(slot, NAME("Name"))))};
+    set_slot(claim, slot);
     HASH_ADD(hh, schedd->claims, id, sizeof claim->id, claim);
     return claim;
 }
@@ -238,8 +245,7 @@ void on_claim_reply(struct node *node, const struct node_input *input)
         return;
     }
     node_spend(node, COST_CLAIM_AT_SCHEDD);
-    ad_release(claim->slot);
-    claim->slot = ad_retain(input->mail->ads[0]);
+    set_slot(claim, input->mail->ads[0]);
     claim->grant.has_rank = reply->has_rank;
     lease_begin(schedd, claim, input->now_us, lease_of(schedd, claim->job));
     if (reply->leftover_claim) {

@@ -54,8 +54,7 @@ static void count_claim(struct schedd *schedd, struct census *census, const stru
     }
     if (pool_level(schedd, claim->grant.pool, &level) &&
         (level != HOME_LEVEL || claim->state == CLAIM_ACTIVE)) {
-        add(&census->running[level], 1,
-            value_to_real(ad_plain_value(claim->slot, NAME("Cpus")), 1));
+        add(&census->running[level], 1, claim->cpus);
     }
 }
 

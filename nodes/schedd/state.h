@@ -56,6 +56,7 @@ struct claim {
     struct grant grant;
     const char *startd; /* Interned. */
     const struct ad *slot;
+    double cpus; /* Of the slot. */
     struct job *job;
     vtime_us idle_until_us;
     vtime_us started_us; /* When its job's shadow did. */

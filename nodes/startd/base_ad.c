@@ -1,6 +1,9 @@
-/* The part of a slot's ad that only a reconfig changes: one layer for the machine, and over it one
- * for each static or partitionable slot, which its dynamic slots share. */
+/* The part of a slot's ad that only a reconfig changes, which its dynamic slots share. It has two
+ * layers: what like machines have in common, and over it what names this one. */
 #include "nodes/startd/state.h"
+
+#include "proto/base/shortcuts.h"
+#include "proto/classad/ad_pool.h"
 
 #include <strings.h>
 
@@ -199,11 +202,33 @@ static void publish_consumption_policy(struct startd *startd, struct ad *ad,
     }
 }
 
+static const struct ad *in_two_layers(const struct ad *flat, const char *host)
+{
+    size_t count = 0;
+    const struct attribute *attributes = ad_layer(flat, &count);
+    struct ad *common = ad_create_with_room(NULL, count);
+    attribute_list naming = {0};
+    for (const struct attribute *each = attributes; each < attributes + count; each++) {
+        if (strstr(value_to_string(each->value, ""), host)) {
+            ARRAY_PUSH(naming, each);
+        } else {
+            ad_set_attribute(common, each->name, each);
+        }
+    }
+    struct ad *own = ad_create(takes_shortcuts ? ad_pooled(common) : common);
+    ARRAY_EACH (each, naming) {
+        ad_set_attribute(own, (*each)->name, *each);
+    }
+    ARRAY_FREE(naming);
+    ad_release(common);
+    return own;
+}
+
 static const struct ad *base_ad(struct startd *startd, const struct ad *machine,
                                 const struct slot *slot)
 {
     struct node *node = &startd->node;
-    struct ad *ad = ad_create(machine);
+    struct ad *ad = ad_copy(machine);
     ad_set(ad, NAME("SlotID"), INTEGER_VALUE(slot->id));
     ad_set(ad, NAME("SlotTypeID"), INTEGER_VALUE(slot->type));
     for (size_t i = 0; i < COUNT_OF(EXPRESSION_KNOBS); i++) {
@@ -217,7 +242,9 @@ static const struct ad *base_ad(struct startd *startd, const struct ad *machine,
     if (ad_find(machine, NAME("TotalGPUs"))) {
         publish_gpu_properties(ad);
     }
-    return ad;
+    const struct ad *layered = in_two_layers(ad, node->host);
+    ad_release(ad);
+    return layered;
 }
 
 void rules_free(struct slot_rules *rules)

@@ -55,14 +55,14 @@ struct holder_names {
 
 static void publish_holder(struct ad *ad, const struct claim *claim, struct holder_names names)
 {
-    const char *user = ad_text(claim->job, NAME("User"));
-    ad_set(ad, names.user, STRING_VALUE(user));
-    ad_set(ad, names.owner, STRING_VALUE(user));
+    const char *user = string_intern(ad_text(claim->job, NAME("User")));
+    ad_set_lasting(ad, names.user, user);
+    ad_set_lasting(ad, names.owner, user);
     if (ad_text(claim->job, NAME("AccountingGroup"))[0]) {
-        ad_set(ad, names.group, STRING_VALUE(submitter_name(claim->job)));
+        ad_set_lasting(ad, names.group, submitter_name(claim->job));
     }
     if (claim->limits[0]) {
-        ad_set(ad, names.limits, STRING_VALUE(claim->limits));
+        ad_set_lasting(ad, names.limits, claim->limits);
     }
 }
 
@@ -75,8 +75,8 @@ void publish_claims(struct ad *ad, const struct startd *startd, const struct slo
     publish_holder(ad, claim,
                    (struct holder_names){NAME("RemoteUser"), NAME("RemoteOwner"),
                                          NAME("AccountingGroup"), NAME("ConcurrencyLimits")});
-    ad_set(ad, NAME("RemoteScheddName"), STRING_VALUE(claim->schedd));
-    ad_set(ad, NAME("ClientMachine"), STRING_VALUE(claim->schedd));
+    ad_set_lasting(ad, NAME("RemoteScheddName"), claim->schedd);
+    ad_set_lasting(ad, NAME("ClientMachine"), claim->schedd);
     copy_attribute(ad, NAME("RemoteGroup"), claim->request);
     copy_attribute(ad, NAME("RemoteNegotiatingGroup"), claim->request);
     copy_attribute(ad, NAME("RemoteAutoregroup"), claim->request);

@@ -33,8 +33,8 @@ static void publish_state(struct ad *ad, const struct slot *slot)
 {
     double load =
         has_job(slot) && slot->activity != ACTIVITY_SUSPENDED ? slot->size.of[RESOURCE_CPUS] : 0;
-    ad_set(ad, NAME("State"), STRING_VALUE(STATE_NAMES[slot->state]));
-    ad_set(ad, NAME("Activity"), STRING_VALUE(ACTIVITY_NAMES[slot->activity]));
+    ad_set_lasting(ad, NAME("State"), STATE_NAMES[slot->state]);
+    ad_set_lasting(ad, NAME("Activity"), ACTIVITY_NAMES[slot->activity]);
     ad_set(ad, NAME("EnteredCurrentState"), INTEGER_VALUE(slot->entered_state));
     ad_set(ad, NAME("EnteredCurrentActivity"), INTEGER_VALUE(slot->entered_activity));
     ad_set(ad, NAME("CurrentRank"), REAL_VALUE(slot->claim.rank));
@@ -71,7 +71,7 @@ static void publish_size(struct ad *ad, const struct resource_set *set, const st
 /* PartitionableSlot and DynamicSlot are undefined, not false, where they do not apply. */
 static void publish_kind(struct ad *ad, const struct slot *slot)
 {
-    ad_set(ad, NAME("SlotType"), STRING_VALUE(KIND_NAMES[slot->kind]));
+    ad_set_lasting(ad, NAME("SlotType"), KIND_NAMES[slot->kind]);
     if (slot->kind == SLOT_DYNAMIC) {
         ad_set(ad, NAME("DynamicSlot"), BOOLEAN_VALUE(true));
         ad_set(ad, NAME("DSlotId"), INTEGER_VALUE(slot->dynamic_id));
@@ -88,7 +88,7 @@ static const struct ad *status_of(const struct startd *startd, struct slot *slot
         return slot->status;
     }
     struct ad *ad = ad_create_with_room(rules_of(slot)->base_ad, STATUS_ATTRIBUTES);
-    ad_set(ad, NAME("Name"), STRING_VALUE(slot->name));
+    ad_set_lasting(ad, NAME("Name"), slot->name);
     publish_kind(ad, slot);
     publish_size(ad, startd->inventory.set, slot);
     publish_state(ad, slot);

@@ -1,18 +1,58 @@
 #include "proto/base/name.h"
 
 #include "proto/base/arena.h"
-#include "proto/base/hash.h"
+#include "proto/base/memory.h"
 
 #include <ctype.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum {
+    FIRST_CAPACITY = 1024
+};
 
 struct spelling {
     struct name name;
-    UT_hash_handle hh;
+    char text[];
+};
+
+/* Open addressing, as a large pool interns millions of slot names. */
+struct entry {
+    uint32_t hash;
+    uint32_t length;
+    struct spelling *spelling; /* NULL in an empty entry. */
 };
 
 static struct arena storage;
-static struct spelling *spellings;
+static struct entry *entries;
+static size_t capacity;
+static size_t count;
 static uint32_t last_key;
+
+static struct entry *entry_for(const char *bytes, uint32_t length, uint32_t hash)
+{
+    for (size_t place = hash;; place++) {
+        struct entry *entry = &entries[place & (capacity - 1)];
+        if (!entry->spelling || (entry->hash == hash && entry->length == length &&
+                                 memcmp(entry->spelling->text, bytes, length) == 0)) {
+            return entry;
+        }
+    }
+}
+
+static void grow(void)
+{
+    struct entry *old = entries;
+    size_t old_capacity = capacity;
+    capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
+    entries = memory_allocate(capacity, sizeof *entries);
+    for (size_t i = 0; i < old_capacity; i++) {
+        if (old[i].spelling) {
+            *entry_for(old[i].spelling->text, old[i].length, old[i].hash) = old[i];
+        }
+    }
+    free(old);
+}
 
 /* The lower-case spelling holds the key for all the others. */
 static uint32_t key_for(const char *bytes, size_t length)
@@ -29,14 +69,19 @@ static uint32_t key_for(const char *bytes, size_t length)
 
 const struct name *name_intern_bytes(const char *bytes, size_t length)
 {
-    struct spelling *spelling = NULL;
-    HASH_FIND(hh, spellings, bytes, length, spelling);
-    if (!spelling) {
-        spelling = arena_allocate(&storage, 1, sizeof *spelling);
-        spelling->name.text = arena_copy_bytes(&storage, bytes, length);
-        spelling->name.key = key_for(bytes, length);
-        HASH_ADD_KEYPTR(hh, spellings, spelling->name.text, length, spelling);
+    if (2 * count >= capacity) {
+        grow();
     }
+    uint32_t hash = (uint32_t)XXH3_64bits(bytes, length);
+    struct entry *entry = entry_for(bytes, (uint32_t)length, hash);
+    if (entry->spelling) {
+        return &entry->spelling->name;
+    }
+    struct spelling *spelling = arena_allocate(&storage, 1, sizeof *spelling + length + 1);
+    spelling->name.text = memcpy(spelling->text, bytes, length);
+    *entry = (struct entry){hash, (uint32_t)length, spelling};
+    count++;
+    spelling->name.key = key_for(bytes, length);
     return &spelling->name;
 }
 

@@ -6,6 +6,7 @@
 
 enum {
     FIRST_CAPACITY = 4,
+    LAST_OWNED_BIT = 63,
     BYTES_PER_ATTRIBUTE = sizeof(struct attribute) + 2 * sizeof(struct layer_entry)
 };
 
@@ -38,6 +39,32 @@ static void release_contents(const struct attribute *attribute)
             free(shared);
         }
     }
+}
+
+static void retain_contents(const struct attribute *attribute)
+{
+    if (attribute->expression) {
+        expression_retain(attribute->expression);
+    } else if (attribute->value.type == VALUE_STRING) {
+        shared_string_of(attribute->value.string)->holders++;
+    }
+}
+
+static inline void visit_owned(const struct ad *layer, void (*visit)(const struct attribute *))
+{
+    for (uint64_t left = layer->owned; left; left &= left - 1) {
+        size_t position = (size_t)__builtin_ctzll(left);
+        size_t end = position == LAST_OWNED_BIT ? layer->count : position + 1;
+        for (; position < end; position++) {
+            visit(&layer->attributes[position]);
+        }
+    }
+}
+
+static uint64_t owned_bit(const struct ad *ad, const struct attribute *place)
+{
+    ptrdiff_t position = place - ad->attributes;
+    return UINT64_C(1) << (position < LAST_OWNED_BIT ? position : LAST_OWNED_BIT);
 }
 
 static void clear_index(struct ad *ad)
@@ -77,14 +104,7 @@ struct ad *ad_copy(const struct ad *ad)
     copy->holders = 1;
     copy->has_own_block = false;
     copy->references = NULL;
-    for (size_t i = 0; i < ad->count; i++) {
-        const struct attribute *attribute = &ad->attributes[i];
-        if (attribute->expression) {
-            expression_retain(attribute->expression);
-        } else if (attribute->value.type == VALUE_STRING) {
-            shared_string_of(attribute->value.string)->holders++;
-        }
-    }
+    visit_owned(copy, retain_contents);
     return copy;
 }
 
@@ -107,9 +127,7 @@ static void forget_references(struct ad *layer)
 
 static void destroy_layer(struct ad *layer)
 {
-    for (size_t i = 0; layer->holds_contents && i < layer->count; i++) {
-        release_contents(&layer->attributes[i]);
-    }
+    visit_owned(layer, release_contents);
     if (layer->roll_up) {
         roll_up_destroy(layer->roll_up);
     }
@@ -151,9 +169,13 @@ static void grow(struct ad *ad)
 static struct attribute *place_for(struct ad *ad, const struct name *name)
 {
     uint32_t key = name->key;
+    forget_references(ad);
     struct attribute *existing = ad->count ? layer_find(ad, key) : NULL;
     if (existing) {
-        release_contents(existing);
+        if (ad->owned & owned_bit(ad, existing)) {
+            release_contents(existing);
+        }
+        ad->owned &= ~owned_bit(ad, existing) | UINT64_C(1) << LAST_OWNED_BIT;
         return existing; /* HTCondor keeps the first spelling too. */
     }
     if (ad->count == ad->capacity) {
@@ -172,8 +194,7 @@ static void store_value(struct ad *ad, const struct name *name, struct value val
     struct attribute *place = place_for(ad, name);
     place->expression = NULL;
     place->value = value;
-    ad->holds_contents |= value.type == VALUE_STRING;
-    forget_references(ad);
+    ad->owned |= value.type == VALUE_STRING ? owned_bit(ad, place) : 0;
 }
 
 static void store_expression(struct ad *ad, const struct name *name,
@@ -182,8 +203,8 @@ static void store_expression(struct ad *ad, const struct name *name,
     struct attribute *place = place_for(ad, name);
     place->expression = expression;
     place->value = UNDEFINED_VALUE;
-    ad->holds_contents = ad->has_expressions = true;
-    forget_references(ad);
+    ad->owned |= owned_bit(ad, place);
+    ad->has_expressions = true;
 }
 
 void ad_set(struct ad *ad, const struct name *name, struct value value)
@@ -196,6 +217,17 @@ void ad_set(struct ad *ad, const struct name *name, struct value value)
         value.string = share_string(value.string);
     }
     store_value(ad, name, value);
+}
+
+void ad_set_lasting(struct ad *ad, const struct name *name, const char *string)
+{
+    if (ad->count >= LAST_OWNED_BIT) {
+        ad_set(ad, name, STRING_VALUE(string));
+        return;
+    }
+    struct attribute *place = place_for(ad, name);
+    place->expression = NULL;
+    place->value = STRING_VALUE(string);
 }
 
 void ad_set_expression(struct ad *ad, const struct name *name, const struct expression *expression)
@@ -270,6 +302,30 @@ const struct reference *ad_layer_references(const struct ad *ad, size_t *count)
     }
     *count = ad->references->count;
     return ad->references->items;
+}
+
+bool attributes_are_identical(const struct attribute *one, const struct attribute *other)
+{
+    if (one->expression || other->expression) {
+        return one->expression == other->expression ||
+               (one->expression && other->expression &&
+                strcmp(expression_source(one->expression), expression_source(other->expression)) ==
+                    0);
+    }
+    if (one->value.type != other->value.type) {
+        return false;
+    }
+    switch (one->value.type) {
+    case VALUE_STRING:
+        return strcmp(one->value.string, other->value.string) == 0;
+    case VALUE_BOOLEAN:
+        return one->value.boolean == other->value.boolean;
+    case VALUE_INTEGER:
+    case VALUE_REAL: /* By its bits, which tell 0.0 from -0.0. */
+        return one->value.integer == other->value.integer;
+    default:
+        return true;
+    }
 }
 
 void attribute_unparse(const struct attribute *attribute, struct text *out)

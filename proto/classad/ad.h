@@ -27,6 +27,8 @@ void ad_release(const struct ad *ad);
  * given. An expression that is a lone literal is stored as a plain value, and a value that is a
  * list, an ad or a time is stored as an expression. */
 void ad_set(struct ad *ad, const struct name *name, struct value value);
+/* Copies nothing: the string must be interned, or a literal. */
+void ad_set_lasting(struct ad *ad, const struct name *name, const char *string);
 void ad_set_expression(struct ad *ad, const struct name *name, const struct expression *expression);
 void ad_set_list(struct ad *ad, const struct name *name, const struct value *items, size_t count);
 /* Stores what `attribute` holds under `name`. */
@@ -43,6 +45,8 @@ const struct attribute *ad_layer(const struct ad *ad, size_t *count);
 /* What this layer's expressions refer to, in their order. */
 const struct reference *ad_layer_references(const struct ad *ad, size_t *count);
 
+/* Whether they hold the same value, or expressions of the same text. Their names do not count. */
+bool attributes_are_identical(const struct attribute *one, const struct attribute *other);
 /* Appends the attribute's right-hand side as HTCondor prints it. */
 void attribute_unparse(const struct attribute *attribute, struct text *out);
 

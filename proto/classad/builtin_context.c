@@ -40,6 +40,7 @@ static struct value evaluate_text(const struct call *call)
 /* Only a bare name of the caller's own ad gives any text. */
 static struct value unparse_attribute(const struct call *call)
 {
+    call->evaluator->unrepeatable_count++;
     struct evaluator *evaluator = call->evaluator;
     const struct term *reference = call->term->children;
     if (!term_is_reference(reference)) {
@@ -207,6 +208,7 @@ static void tidy_names(name_array *names)
 /* The names joined by commas or, given a pattern, whether any of them matches it. */
 static struct value unresolved(const struct call *call)
 {
+    call->evaluator->unrepeatable_count++;
     struct evaluator *evaluator = call->evaluator;
     const struct term *arguments = call->term->children;
     if (!term_is_reference(arguments)) {

@@ -26,8 +26,10 @@ struct ad {
     uint32_t holders;
     bool hides_scopes; /* It or a parent has an attribute called MY or TARGET. */
     bool has_expressions;
-    bool holds_contents; /* An expression or a string, which must be released. */
     bool has_own_block;
+    /* A bit for each position that holds an expression or a string of its own. The last bit stands
+     * for all later positions too. */
+    uint64_t owned;
     struct roll_up *roll_up;    /* Until its lists are made. */
     reference_list *references; /* Of its expressions, once they have been asked for. */
 };

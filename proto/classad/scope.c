@@ -71,6 +71,7 @@ bool scope_find(struct evaluator *evaluator, const struct nested_ad *scope,
         }
         const struct nested_ad *named = ad_for_word(evaluator, scope, reference->word);
         if (named) {
+            evaluator->unrepeatable_count++; /* Any of its text may be printed. */
             found->value = (struct value){.type = VALUE_CLASSAD, .classad = named};
             return true;
         }

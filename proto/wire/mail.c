@@ -47,7 +47,8 @@ static void deepen_field(struct arena *arena, ProtobufCMessage *message,
         values = (const void **)*values;
     }
     for (size_t i = 0; i < count && field->type == PROTOBUF_C_TYPE_STRING; i++) {
-        values[i] = values[i] ? arena_copy_string(arena, values[i]) : protobuf_c_empty_string;
+        const char *string = values[i];
+        values[i] = string && *string ? arena_copy_string(arena, string) : protobuf_c_empty_string;
     }
     for (size_t i = 0; i < count && field->type == PROTOBUF_C_TYPE_MESSAGE; i++) {
         values[i] = values[i] ? copy_message(arena, values[i]) : NULL;
@@ -62,7 +63,10 @@ static void *copy_message(struct arena *arena, const ProtobufCMessage *message)
     copy->n_unknown_fields = 0;
     copy->unknown_fields = NULL;
     for (unsigned i = 0; i < type->n_fields; i++) {
-        deepen_field(arena, copy, &type->fields[i]);
+        const ProtobufCFieldDescriptor *field = &type->fields[i];
+        if (field->label == PROTOBUF_C_LABEL_REPEATED || field->type >= PROTOBUF_C_TYPE_STRING) {
+            deepen_field(arena, copy, field);
+        }
     }
     return copy;
 }

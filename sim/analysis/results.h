@@ -115,6 +115,7 @@ struct results {
     ARRAY(struct term) terms;
     ARRAY(struct drain) drains;
     vtime_us end_us;
+    uint64_t event_count; /* The messages and alarms that daemons handled. Set by `run` alone. */
 
     struct machine_use *machines; /* By host. */
     /* If set before the run: the finished results of a scenario with the same hosts and jobs, whose

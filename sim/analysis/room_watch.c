@@ -1,8 +1,8 @@
 #include "sim/analysis/room_watch.h"
 
 #include "nodes/node/ad_facts.h"
+#include "sim/analysis/better_room.h"
 #include "sim/analysis/pool_map.h"
-#include "sim/analysis/slot_history.h"
 
 #define WATCH_US MINUTE_US
 
@@ -28,7 +28,7 @@ struct cut {
 
 struct room_watch {
     struct results *results;
-    struct evaluator *evaluator;
+    struct room_finder finder;
     struct slot_histories slots;
     struct job_watch *jobs;
     ARRAY(struct pending) pending;
@@ -38,19 +38,18 @@ struct room_watch {
 
 /* One placement under judgement. */
 struct question {
+    const struct room_watch *watch;
     const struct job_result *job; /* As the standard has it, like the pools. */
     const struct pool_map *pools;
-    struct run *run;
+    const struct run *run;
     vtime_us until_us;
-    struct slot_history *best;
-    struct amounts place;
 };
 
 struct room_watch *room_watch_create(struct results *results)
 {
     struct room_watch *watch = memory_allocate(1, sizeof *watch);
     watch->results = results;
-    watch->evaluator = evaluator_create(results->scenario->seed);
+    room_finder_init(&watch->finder, results->scenario->seed);
     watch->jobs = memory_allocate(results->index.job_count, sizeof *watch->jobs);
     slot_histories_init(&watch->slots, results->scenario->hosts.count);
     return watch;
@@ -64,7 +63,7 @@ void room_watch_destroy(struct room_watch *watch)
     }
     free(watch->jobs);
     slot_histories_free(&watch->slots);
-    evaluator_destroy(watch->evaluator);
+    room_finder_free(&watch->finder);
     ARRAY_FREE(watch->pending);
     ARRAY_FREE(watch->cuts);
     free(watch);
@@ -77,28 +76,16 @@ static double own_rank(struct room_watch *watch, const struct question *question
 {
     const struct run *run = question->run;
     const struct slot_history *slot = watch->slots.hosts[run->host].items[run->slot_id - 1];
-    const struct slot_moment *moment = slot_at(slot, run->placed_us);
-    struct ad *ad = ad_create(moment->ad);
+    struct ad *ad = ad_create(slot->current->ad);
     if (dynamic_slot && slot->partitionable) {
         struct amounts whole = amounts_in_slot(slot->set, dynamic_slot);
-        amounts_add(slot->set, &whole, &moment->free, 1);
+        struct amounts room = slot_least_free(slot, run->placed_us);
+        amounts_add(slot->set, &whole, &room, 1);
         amounts_publish(slot->set, &whole, ad);
     }
-    double rank = rank_of(watch->evaluator, question->job->ad, ad);
+    double rank = rank_of(watch->finder.evaluator, question->job->ad, ad);
     ad_release(ad);
     return rank;
-}
-
-/* What the job would take of the slot: all of a static one. */
-static struct amounts place_in(struct room_watch *watch, const struct slot_history *slot,
-                               const struct ad *slot_ad, const struct ad *job)
-{
-    if (!slot->partitionable) {
-        return amounts_in_slot(slot->set, slot_ad);
-    }
-    struct amounts place = amounts_requested(slot->set, watch->evaluator, job, slot_ad);
-    place.of[RESOURCE_CPUS] = fmax(1, ceil(place.of[RESOURCE_CPUS]));
-    return place;
 }
 
 static bool lies_between(const struct cut *cut, size_t one, size_t other)
@@ -107,9 +94,10 @@ static bool lies_between(const struct cut *cut, size_t one, size_t other)
            (cut->realms[0] == other && cut->realms[1] == one);
 }
 
-static bool is_within_reach(const struct room_watch *watch, const struct question *question,
-                            size_t machine)
+static bool is_within_reach(const void *context, size_t machine)
 {
+    const struct question *question = context;
+    const struct room_watch *watch = question->watch;
     const struct scenario_host *hosts = watch->results->scenario->hosts.items;
     ARRAY_EACH (cut, watch->cuts) {
         if (cut->from_us <= question->until_us && cut->to_us > question->run->placed_us &&
@@ -120,30 +108,25 @@ static bool is_within_reach(const struct room_watch *watch, const struct questio
     return pool_reach(question->pools, question->job->schedd, machine) != REACH_NONE;
 }
 
-static void consider(struct room_watch *watch, struct question *question, struct slot_history *slot)
+static void look_for_better(struct room_watch *watch, const struct question *question,
+                            struct job_watch *job, struct passed_over *passed_over)
 {
-    struct run *run = question->run;
-    const struct ad *job = question->job->ad;
-    const struct slot_moment *moment = slot_at(slot, run->placed_us);
-    if (!moment || slot->host == run->host ||
-        moment->free.of[RESOURCE_CPUS] <= slot->spoken_for.of[RESOURCE_CPUS]) {
+    struct room_search search = {.job = question->job->ad,
+                                 .own_host = question->run->host,
+                                 .until_us = question->until_us,
+                                 .is_within_reach = is_within_reach,
+                                 .context = question,
+                                 .rank = passed_over->own_rank};
+    room_finder_search(&watch->finder, &watch->slots, &search);
+    if (!search.best) {
         return;
     }
-    double rank = rank_of(watch->evaluator, job, moment->ad);
-    bool is_better =
-        rank > run->passed_over.rank ||
-        (question->best && rank == run->passed_over.rank && slot->host < question->best->host);
-    if (!is_better || !is_within_reach(watch, question, slot->host)) {
-        return;
-    }
-    struct amounts place = place_in(watch, slot, moment->ad, job);
-    struct amounts spare = slot_least_free(slot, run->placed_us, question->until_us);
-    amounts_add(slot->set, &spare, &slot->spoken_for, -1);
-    if (amounts_fit(slot->set, &place, &spare) && ads_match(watch->evaluator, moment->ad, job)) {
-        question->best = slot;
-        question->place = place;
-        run->passed_over.rank = rank;
-    }
+    *passed_over = (struct passed_over){search.best->host, search.best->slot_id, search.rank,
+                                        passed_over->own_rank};
+    slot_speak_for(&watch->slots, search.best, &search.place, 1);
+    job->spare_slot = search.best;
+    job->spare_place = memory_allocate(1, sizeof *job->spare_place);
+    *job->spare_place = search.place;
 }
 
 static void judge(struct room_watch *watch, size_t job_number, struct run *run)
@@ -154,38 +137,28 @@ static void judge(struct room_watch *watch, size_t job_number, struct run *run)
     if (!standard || !standard->jobs[model].ad) {
         standard = watch->results;
     }
-    struct question question = {.job = &standard->jobs[model],
+    struct question question = {.watch = watch,
+                                .job = &standard->jobs[model],
                                 .pools = standard->pools,
                                 .run = run,
                                 .until_us = vtime_earlier(run->placed_us + WATCH_US, run->end_us)};
-    evaluator_set_time(watch->evaluator,
+    slot_histories_advance(&watch->slots, run->placed_us);
+    evaluator_set_time(watch->finder.evaluator,
                        watch->results->scenario->start_time + vtime_whole_seconds(run->placed_us));
     run->passed_over.rank = run->passed_over.own_rank =
         own_rank(watch, &question, job->dynamic_slot);
     ad_release(job->dynamic_slot);
     job->dynamic_slot = NULL;
 
-    if (!job_ranks_machines(question.job->ad)) {
-        return;
-    }
-    slot_histories_prune(&watch->slots, run->placed_us);
-    ARRAY_EACH (slot, watch->slots.roomy) {
-        consider(watch, &question, *slot);
-    }
-    if (question.best) {
-        run->passed_over.host = question.best->host;
-        run->passed_over.slot_id = question.best->slot_id;
-        amounts_add(question.best->set, &question.best->spoken_for, &question.place, 1);
-        job->spare_slot = question.best;
-        job->spare_place = memory_allocate(1, sizeof *job->spare_place);
-        *job->spare_place = question.place;
+    if (job_ranks_machines(question.job->ad)) {
+        look_for_better(watch, &question, job, &run->passed_over);
     }
 }
 
-static void give_place_back(struct job_watch *job)
+static void give_place_back(struct room_watch *watch, struct job_watch *job)
 {
     if (job->spare_place) {
-        amounts_add(job->spare_slot->set, &job->spare_slot->spoken_for, job->spare_place, -1);
+        slot_speak_for(&watch->slots, job->spare_slot, job->spare_place, -1);
         free(job->spare_place);
         job->spare_place = NULL;
     }
@@ -194,7 +167,7 @@ static void give_place_back(struct job_watch *job)
 /* A placement that the startd refused has no run, and is not judged. */
 static void settle(struct room_watch *watch, const struct pending *pending)
 {
-    give_place_back(&watch->jobs[pending->job]);
+    give_place_back(watch, &watch->jobs[pending->job]);
     ARRAY_EACH (run, watch->results->jobs[pending->job].runs) {
         if (!pending->is_end && run_was_placed(run) && run->placed_us == pending->at_us) {
             judge(watch, pending->job, run);
@@ -208,15 +181,18 @@ static void settle_before(struct room_watch *watch, vtime_us before_us)
            watch->pending.items[watch->next_pending].at_us < before_us) {
         settle(watch, &watch->pending.items[watch->next_pending++]);
     }
-    if (watch->next_pending == watch->pending.count) {
-        watch->next_pending = watch->pending.count = 0;
+    slot_histories_advance(&watch->slots, before_us);
+    if (watch->next_pending > watch->pending.count / 2) {
+        watch->pending.count -= watch->next_pending;
+        memmove(watch->pending.items, watch->pending.items + watch->next_pending,
+                watch->pending.count * sizeof *watch->pending.items);
+        watch->next_pending = 0;
     }
 }
 
 static void on_slot_changed(void *context, const struct observation *observation)
 {
-    slot_histories_add(&((struct room_watch *)context)->slots, observation,
-                       observation->at_us - WATCH_US);
+    slot_histories_add(&((struct room_watch *)context)->slots, observation);
 }
 
 static void on_job_placed(void *context, const struct observation *observation)

@@ -1,4 +1,5 @@
 /* The ads that expressions will meet: the slots of the settled pool, and the jobs. */
+#include "nodes/node/ad_facts.h"
 #include "sim/check/state.h"
 #include "sim/engine/engine.h"
 
@@ -85,12 +86,11 @@ void check_gather_jobs(struct check *check, struct job_sample kind,
     }
 }
 
-/* A startd keeps what only a reconfig changes in the lower layers of a slot's ad. */
 bool check_is_fixed(const struct ad *slot, const struct name *name)
 {
     const struct attribute *attribute = ad_find(slot, name);
     bool is_low =
-        attribute == ad_find(ad_parent(slot), name) || name_fits(name->text, "TotalSlot??*");
+        attribute == ad_find(slot_base(slot), name) || name_fits(name->text, "TotalSlot??*");
     return attribute && !attribute->expression && is_low &&
            !name_fits(name->text, "*Idle CpuBusy Retirement* *Drain* Offline Hibernation*");
 }
@@ -98,7 +98,9 @@ bool check_is_fixed(const struct ad *slot, const struct name *name)
 const struct ad *check_imagine_machine(int64_t cpus)
 {
     static const int64_t MEMORY_PER_CPU_MIB = 4096;
-    struct ad *machine = ad_create(NULL);
+    struct ad *common = ad_create(NULL);
+    struct ad *machine = ad_create(common);
+    ad_release(common);
     ad_set(machine, NAME("Rank"), REAL_VALUE(0));
     ad_set(machine, NAME("TotalCpus"), INTEGER_VALUE(cpus));
     ad_set(machine, NAME("DetectedCpus"), INTEGER_VALUE(cpus));

@@ -1,10 +1,14 @@
 #include "proto/base/shortcuts.h"
 #include "proto/base/spelling.h"
 #include "sim/cli/commands.h"
+#include "sim/packaging/describe.h"
 #include "sim/processes/process_driver.h"
 
 #include <errno.h>
 #include <stdio.h>
+#ifdef FLOCKSIM_MIMALLOC
+#include <mimalloc.h>
+#endif
 
 const struct command *const COMMANDS[] = {
     &run_command,        &why_command,    &fix_command,    &compare_command, &sweep_command,
@@ -70,6 +74,14 @@ static enum exit_status dispatch(int count, char **words)
         puts("flocksim " FLOCKSIM_VERSION);
         return EXIT_DONE;
     }
+    if (strcmp(words[1], "--manual") == 0) {
+        print_manual();
+        return EXIT_DONE;
+    }
+    if (strcmp(words[1], "--completion") == 0) {
+        print_completion();
+        return EXIT_DONE;
+    }
     return invoke(count - 1, words + 1);
 }
 
@@ -80,6 +92,10 @@ int main(int count, char **words)
     if (is_host_process(count, words)) {
         return host_process_main(count, words);
     }
+#ifdef FLOCKSIM_MIMALLOC
+    /* A large pool's ads are spread over more pages than the processor keeps track of. */
+    mi_option_enable(mi_option_large_os_pages);
+#endif
     enum exit_status status = dispatch(count, words);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         struct error error;

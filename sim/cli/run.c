@@ -6,6 +6,7 @@
 #include "sim/engine/engine.h"
 #include "sim/input/file/output_file.h"
 #include "sim/processes/process_driver.h"
+#include "sim/report/progress.h"
 #include "sim/report/run_data.h"
 #include "sim/report/summary.h"
 
@@ -95,11 +96,12 @@ static bool play(struct invocation *invocation, struct error *error)
         return false;
     }
     invocation->results = results_create(scenario);
-    struct observer observers[1 + COUNT_OF(OUTPUTS)] = {results_observer(invocation->results)};
+    struct observer observers[2 + COUNT_OF(OUTPUTS)] = {results_observer(invocation->results),
+                                                        progress_observer()};
     struct play play = {.scenario = scenario,
                         .driver = driver,
                         .observers = observers,
-                        .observer_count = 1,
+                        .observer_count = 2,
                         .warnings = &scenario->warnings};
     ARRAY_EACH (output, invocation->outputs) {
         if (output->kind->begin) {
@@ -108,17 +110,29 @@ static bool play(struct invocation *invocation, struct error *error)
         }
         play.explains = play.explains || output->kind->explains;
     }
+    const char *trace = flag_value(invocation->arguments, "trace");
+    if (!trace || strcmp(trace, "-") != 0) {
+        progress_begin((struct progress_plan){"run", 1, scenario->until_us});
+    }
     bool played = engine_play(&play, error);
+    progress_end();
+    invocation->results->event_count = play.event_count;
     driver->destroy(driver);
     results_finish(invocation->results, play.end_us);
     return played;
 }
 
-static bool write_output(struct asked_output *output, const struct results *results,
+static bool write_output(struct asked_output *output, const struct invocation *invocation,
                          struct error *error)
 {
-    if (output->kind->write && !output->kind->write(output->observer.context, results,
-                                                    output_file_stream(output->file), error)) {
+    const struct run_output *kind = output->kind;
+    FILE *stream = output_file_stream(output->file);
+    struct scenario_overrides overrides = overrides_given(invocation->arguments);
+    bool written = kind->replay ? kind->replay(invocation->scenario, &overrides, stream, error)
+                                : !kind->write || kind->write(output->observer.context,
+                                                              invocation->results, stream, error);
+    overrides_free(&overrides);
+    if (!written) {
         return false;
     }
     bool committed = output_file_commit(output->file, error);
@@ -129,7 +143,7 @@ static bool write_output(struct asked_output *output, const struct results *resu
 static bool write_results(struct invocation *invocation, struct error *error)
 {
     ARRAY_EACH (output, invocation->outputs) {
-        if (!write_output(output, invocation->results, error)) {
+        if (!write_output(output, invocation, error)) {
             return false;
         }
     }

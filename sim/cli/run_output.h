@@ -13,6 +13,9 @@ struct run_output {
     struct observer (*begin)(const struct scenario *scenario, FILE *stream);
     /* After a run that succeeded, with the observer's context. May be NULL. */
     bool (*write)(void *context, const struct results *results, FILE *stream, struct error *error);
+    /* In place of `write`, for an output that plays the scenario again by itself. */
+    bool (*replay)(const struct scenario *scenario, const struct scenario_overrides *overrides,
+                   FILE *stream, struct error *error);
     /* Last, however the run went. Needed with `begin`. */
     void (*destroy)(void *context);
 };

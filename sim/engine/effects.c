@@ -11,13 +11,18 @@ static struct endpoint endpoint_of(const struct engine *engine, uint32_t node)
     return (struct endpoint){node, engine->lives[node].incarnation};
 }
 
-static int32_t node_at(const struct engine *engine, struct peer peer)
+static int32_t node_at(struct engine *engine, struct peer peer)
 {
-    const struct scenario_host *host = scenario_find_host(engine->scenario, peer.host);
+    size_t host = id_map_get(&engine->addresses, (uintptr_t)peer.host);
     if (!host) {
-        return NO_NODE;
+        const struct scenario_host *found = scenario_find_host(engine->scenario, peer.host);
+        if (!found) {
+            return NO_NODE;
+        }
+        host = (size_t)(found - engine->scenario->hosts.items) + 1;
+        id_map_put(&engine->addresses, (uintptr_t)peer.host, host);
     }
-    return (int32_t)node_number((size_t)(host - engine->scenario->hosts.items), peer.daemon);
+    return (int32_t)node_number(host - 1, peer.daemon);
 }
 
 static struct mail *take_mail(struct effect *effect)

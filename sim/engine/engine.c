@@ -94,6 +94,7 @@ static bool advance(struct engine *engine, struct error *error)
     for (size_t i = 0; going && i < engine->steps.count; i++) {
         going = conclude_step(engine, &engine->steps.items[i], error);
     }
+    engine->play->event_count += engine->steps.count;
     discard_steps(engine);
     return going;
 }
@@ -123,6 +124,7 @@ bool engine_play(struct play *play, struct error *error)
     }
 
     ARRAY_FREE(engine.steps);
+    id_map_free(&engine.addresses);
     agenda_free(&engine.agenda);
     network_free(&engine.network);
     audit_destroy(engine.audit);

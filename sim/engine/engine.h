@@ -12,6 +12,7 @@ struct play {
     bool explains; /* Has the daemons make the records that only an explanation needs. */
     struct warnings *warnings; /* From the daemons. May be NULL. */
     vtime_us end_us;           /* Set by the run. */
+    uint64_t event_count;      /* Likewise: the steps that daemons took. */
 };
 
 /* Fails on a configuration that a daemon refuses, when the driver fails, and when one of the

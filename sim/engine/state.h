@@ -3,6 +3,7 @@
  * they ask for (effects.c). */
 #pragma once
 
+#include "proto/base/id_map.h"
 #include "sim/engine/agenda.h"
 #include "sim/engine/audit.h"
 #include "sim/engine/disk.h"
@@ -31,6 +32,7 @@ struct engine {
     struct audit *audit;
     struct life *lives; /* By node number. */
     struct played_host *hosts;
+    struct id_map addresses; /* From an interned address to its host's index plus 1. */
     struct disk disk;
     struct stall *stalls;
     ARRAY(struct step) steps; /* The batch being gathered or run. It owns the inputs' mail. */

@@ -1,5 +1,7 @@
 #include "sim/processes/children.h"
 
+#include "sim/processes/own_words.h"
+
 #include "proto/base/array.h"
 
 #include <errno.h>
@@ -74,8 +76,11 @@ static int spawn(const char *const *words, const sigset_t *blocked, pid_t *child
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, blocked);
+    word_list all = {0};
+    own_words(words, &all);
     int failure =
-        posix_spawn(child, OWN_PROGRAM, &actions, &attributes, (char *const *)words, environ);
+        posix_spawn(child, OWN_PROGRAM, &actions, &attributes, (char *const *)all.items, environ);
+    ARRAY_FREE(all);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

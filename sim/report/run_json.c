@@ -90,7 +90,8 @@ static json_t *drains_json(const struct results *results)
 void run_write_json(const struct results *results, FILE *stream)
 {
     const struct scenario *scenario = results->scenario;
-    fprintf(stream, "{\"seed\":%llu,\"end\":", (unsigned long long)scenario->seed);
+    fprintf(stream, "{\"seed\":%llu,\"events\":%llu,\"end\":", (unsigned long long)scenario->seed,
+            (unsigned long long)results->event_count);
     json_write_compact(json_time(results->end_us), stream);
     fputs(",\n\"jobs\":[", stream);
     for (size_t job = 0; job < results->submitted_count; job++) {

@@ -37,10 +37,8 @@ static const char *order_after_adding(const char *keys)
     struct ad_table table = {0};
     struct ad *ad = ad_create(NULL);
     for (; *keys; keys++) {
-        struct listing *listing =
-            listing_create(&(Wire__Advert){WIRE_TYPE(advert), .key = formatted("%c", *keys)}, ad);
-        ad_table_apply(&table, listing);
-        listing_release(listing);
+        listing_release(ad_table_apply(
+            &table, &(Wire__Advert){WIRE_TYPE(advert), .key = formatted("%c", *keys)}, ad));
     }
     listing_list listings = {0};
     ad_table_list(&table, &listings);
