@@ -8,6 +8,7 @@
 #include "sim/page/page.h"
 #include "sim/page/printout.h"
 #include "sim/report/phrases.h"
+#include "sim/report/progress.h"
 
 #include <inttypes.h>
 
@@ -147,16 +148,18 @@ static enum exit_status run(const struct arguments *arguments)
     struct warnings warnings = {0};
     size_t seed_count = DEFAULT_SEEDS;
     struct output_file *page = NULL;
+    show_progress_of_trials("compare");
     bool done = seeds_given(arguments, &seed_count, &error) &&
                 load_sides(arguments, &before, &after, &error) && open_page(arguments, &page, &error) &&
                 play_side(&before, before.scenario, seed_count, &warnings, &error) &&
                 play_side(&after, before.scenario, seed_count, &warnings, &error);
-    report_warnings(&warnings);
     if (done && page) {
         done = write_page(&before, &after, page, &error);
     } else {
         output_file_discard(page);
     }
+    progress_end();
+    report_warnings(&warnings);
     if (done) {
         print_answer(arguments, &before, &after);
     }

@@ -2,6 +2,7 @@
  * race for leftovers that follows them. */
 #include "sim/page/parts.h"
 
+#include "sim/analysis/pool_map.h"
 #include "sim/diagnosis/charge.h"
 #include "sim/report/phrases.h"
 
@@ -23,6 +24,7 @@ struct burst {
     const struct start *first;
     size_t count;
     size_t passed_over;
+    size_t flocked;
     vtime_us claiming_us; /* How long its slowest claim spends on the network. */
 };
 
@@ -92,12 +94,31 @@ static const char *realms_sentence(const struct scenario *scenario, const struct
                        string_format("%s gets %zu", scenario->realms.items[realm], counts[realm]));
         }
     }
-    const char *sentence = scenario->realms.count > 1 && shares.count <= MOST_REALMS_NAMED
-                               ? string_format(" In the end %s.", list_phrase(&shares))
-                               : "";
+    const char *sentence = "";
+    if (scenario->realms.count > 1 && shares.count == 1) {
+        size_t realm = scenario->hosts.items[burst->first->run->host].realm;
+        sentence = string_format(" All go to %s.", scenario->realms.items[realm]);
+    } else if (shares.count > 1 && shares.count <= MOST_REALMS_NAMED) {
+        sentence = string_format(" In the end %s.", list_phrase(&shares));
+    }
     ARRAY_FREE(shares);
     free(counts);
     return sentence;
+}
+
+static void put_one_into_words(const struct results *results, const struct start *start,
+                               struct moment *moment)
+{
+    const struct scenario *scenario = results->scenario;
+    size_t better = start->run->passed_over.host;
+    moment->title = string_format("Job %d.%d placed", results->jobs[start->job].cluster,
+                                  results->jobs[start->job].proc);
+    moment->text = string_format(
+        "%s claims a slot on %s for job %s%s.", name_of_host(scenario, start->schedd),
+        name_of_host(scenario, start->run->host), job_label(scenario, &results->jobs[start->job]),
+        better == NO_HOST ? ""
+                          : string_format(", which ranks %s higher and would have had room there",
+                                          name_of_host(scenario, better)));
 }
 
 static void put_into_words(const struct scenario *scenario, const struct burst *burst,
@@ -111,7 +132,7 @@ static void put_into_words(const struct scenario *scenario, const struct burst *
         races |= run->via == WIRE__JOB_PLACED__VIA__LEFTOVER && run->host != burst->first->run->host;
     }
     const char *jobs = counted(burst->count, "job");
-    moment->title = races && 2 * leftovers > burst->count
+    moment->title = burst->flocked == burst->count ? string_format("%s flock", jobs) : races && 2 * leftovers > burst->count
                         ? string_format("Leftover race for %s", jobs)
                         : string_format("%s placed", jobs);
     moment->text = string_format(
@@ -139,7 +160,11 @@ static void add_burst(struct sketch *sketch, const struct inquiry *inquiry,
         .at_us = at_us,
         .to_us = to_us + margin_us,
         .interest = burst->passed_over ? INTEREST_PASSING_OVER : INTEREST_ORDINARY};
-    put_into_words(sketch->scenario, burst, &moment);
+    if (burst->count == 1) {
+        put_one_into_words(sketch->results, burst->first, &moment);
+    } else {
+        put_into_words(sketch->scenario, burst, &moment);
+    }
     moment_add(sketch, moment);
 }
 
@@ -154,6 +179,8 @@ void moments_find_bursts(struct sketch *sketch, const struct inquiry *inquiry)
         struct burst *burst = &ARRAY_LAST(bursts);
         burst->count++;
         burst->passed_over += start->run->passed_over.host != NO_HOST;
+        burst->flocked += pool_reach(sketch->results->pools, start->schedd, start->run->host) ==
+                          REACH_BY_FLOCKING;
         burst->claiming_us = vtime_later(
             burst->claiming_us,
             TRIPS_TO_CLAIM * latency_between(sketch->scenario, start->schedd, start->run->host));
@@ -161,7 +188,7 @@ void moments_find_bursts(struct sketch *sketch, const struct inquiry *inquiry)
     ARRAY_SORT(bursts, most_telling_first);
     for (size_t i = 0; i < bursts.count && i < MOST_BURSTS; i++) {
         const struct burst *burst = &bursts.items[i];
-        if (burst->passed_over || 2 * burst->count >= bursts.items[0].count) {
+        if (burst->passed_over || burst->flocked || 2 * burst->count >= bursts.items[0].count) {
             add_burst(sketch, inquiry, burst);
         }
     }

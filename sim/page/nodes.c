@@ -4,7 +4,8 @@
 #include "sim/report/phrases.h"
 
 enum {
-    MOST_ROWS = 100, /* Unless there are more realms: each has a row at least. */
+    MOST_SINGLE_MACHINES = 100,
+    MOST_GROUPS = 36, /* Unless there are more realms: each has one at least. */
     MOST_SERVICES = 48,
 };
 
@@ -72,6 +73,12 @@ static double cores_of(const struct machines *machines, size_t host)
     return cores > 0 ? cores : (double)machines->scenario->hosts.items[host].cpus;
 }
 
+static bool are_alike(const struct scenario_host *one, const struct scenario_host *other)
+{
+    return one->cpus == other->cpus && one->mips == other->mips &&
+           one->memory_mib == other->memory_mib && one->opsys == other->opsys;
+}
+
 static void add_row(struct sketch *sketch, const struct machines *machines, const size_t *hosts,
                     size_t count)
 {
@@ -83,8 +90,7 @@ static void add_row(struct sketch *sketch, const struct machines *machines, cons
         const struct scenario_host *host = &all[hosts[i]];
         sketch->nodes.row_of[hosts[i]] = json_array_size(sketch->nodes.list);
         cores += cores_of(machines, hosts[i]);
-        alike = alike && host->mips == first->mips && host->memory_mib == first->memory_mib &&
-                host->opsys == first->opsys;
+        alike = alike && are_alike(host, first);
     }
     json_t *row = json_pack("{so sI s[] sI so}", "name", json_text(first->name), "realm",
                             (json_int_t)first->realm, "daemons", "machines", (json_int_t)count,
@@ -98,24 +104,58 @@ static void add_row(struct sketch *sketch, const struct machines *machines, cons
     json_array_append_new(sketch->nodes.list, row);
 }
 
-typedef ARRAY(size_t) host_list;
+/* Machines that may share a row. */
+typedef ARRAY(size_t) family;
+typedef ARRAY(family) family_list;
 
-static size_t rows_for(size_t machines, size_t to_a_row)
+static void families_free(family_list *families)
 {
-    return (machines + to_a_row - 1) / to_a_row;
+    ARRAY_EACH (each, *families) {
+        ARRAY_FREE(*each);
+    }
+    ARRAY_FREE(*families);
+}
+
+/* A family for each realm or, with `by_hardware`, for each kind of machine in each. In that case it
+ * gives up once there are too many. */
+static family_list families_of(const struct scenario *scenario, bool by_hardware)
+{
+    const struct scenario_host *hosts = scenario->hosts.items;
+    family_list families = {0};
+    for (size_t i = 0; i < scenario->hosts.count && (!by_hardware || families.count <= MOST_GROUPS);
+         i++) {
+        if (!runs_any(&hosts[i], DAEMON_BIT(DAEMON_STARTD))) {
+            continue;
+        }
+        size_t own = 0;
+        for (; own < families.count; own++) {
+            const struct scenario_host *first = &hosts[families.items[own].items[0]];
+            if (first->realm == hosts[i].realm && (!by_hardware || are_alike(first, &hosts[i]))) {
+                break;
+            }
+        }
+        if (own == families.count) {
+            ARRAY_PUSH(families, (family){0});
+        }
+        ARRAY_PUSH(families.items[own], i);
+    }
+    return families;
+}
+
+static size_t rows_for(const family *machines, size_t to_a_row)
+{
+    return (machines->count + to_a_row - 1) / to_a_row;
 }
 
 /* The fewest machines to a row that keep the rows few enough. */
-static size_t machines_to_a_row(const host_list *realms, size_t realm_count)
+static size_t machines_to_a_row(const family_list *families)
 {
     for (size_t size = 1;; size += 1 + size / 16) {
         size_t rows = 0;
-        bool can_shrink = false;
-        for (size_t realm = 0; realm < realm_count; realm++) {
-            rows += rows_for(realms[realm].count, size);
-            can_shrink |= realms[realm].count > size;
+        ARRAY_EACH (each, *families) {
+            rows += rows_for(each, size);
         }
-        if (rows <= MOST_ROWS || !can_shrink) {
+        if (rows <= (size == 1 ? MOST_SINGLE_MACHINES : MOST_GROUPS) || rows == families->count) {
             return size;
         }
     }
@@ -123,32 +163,29 @@ static size_t machines_to_a_row(const host_list *realms, size_t realm_count)
 
 static void add_machines(struct sketch *sketch, const struct machines *machines)
 {
-    const struct scenario *scenario = sketch->scenario;
-    host_list *realms = memory_allocate(scenario->realms.count, sizeof *realms);
-    size_t machine_count = 0;
-    for (size_t i = 0; i < scenario->hosts.count; i++) {
-        if (runs_any(&scenario->hosts.items[i], DAEMON_BIT(DAEMON_STARTD))) {
-            ARRAY_PUSH(realms[scenario->hosts.items[i].realm], i);
-            machine_count++;
-        }
-    }
-    size_t size = machines_to_a_row(realms, scenario->realms.count);
+    family_list families = families_of(sketch->scenario, false);
+    family_list kinds = families_of(sketch->scenario, true);
+    bool is_grouped = machines_to_a_row(&families) > 1;
+    const family_list *chosen = is_grouped && kinds.count <= MOST_GROUPS ? &kinds : &families;
+    size_t size = machines_to_a_row(chosen);
     size_t services = json_array_size(sketch->nodes.list);
-    for (host_list *realm = realms; realm < realms + scenario->realms.count; realm++) {
-        size_t rows = rows_for(realm->count, size);
+    size_t machine_count = 0;
+    ARRAY_EACH (each, *chosen) {
+        size_t rows = rows_for(each, size);
         for (size_t row = 0; row < rows; row++) {
-            size_t from = row * realm->count / rows;
-            add_row(sketch, machines, realm->items + from, (row + 1) * realm->count / rows - from);
+            size_t from = row * each->count / rows;
+            add_row(sketch, machines, each->items + from, (row + 1) * each->count / rows - from);
         }
-        ARRAY_FREE(*realm);
+        machine_count += each->count;
     }
-    if (size > 1) {
+    if (is_grouped) {
         ARRAY_PUSH(sketch->left_out,
                    string_format("The %zu machines are drawn as %s, each named after its first.",
                                  machine_count,
                                  counted(json_array_size(sketch->nodes.list) - services, "group")));
     }
-    free(realms);
+    families_free(&families);
+    families_free(&kinds);
 }
 
 void nodes_lay_out(struct sketch *sketch, const struct machines *machines)

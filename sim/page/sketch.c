@@ -2,6 +2,7 @@
  * play then tells those jobs' stories and records what the map needs. */
 #include "sim/page/parts.h"
 
+#include "sim/diagnosis/caveats.h"
 #include "sim/diagnosis/telling.h"
 #include "sim/page/printout.h"
 #include "sim/report/phrases.h"
@@ -120,6 +121,11 @@ static void add_diagnosis(struct sketch *sketch, const struct diagnosis *diagnos
                                                    counted(count - MOST_NOTES, "note")));
     }
     sketch_set(sketch, "diagnosis", document);
+
+    struct printout caveats;
+    caveats_print(&diagnosis->inquiry, printout_open(&caveats));
+    sketch_set(sketch, "caveats", json_text(printout_close(&caveats)));
+    free(caveats.text);
 }
 
 static void add_facts(struct sketch *sketch, const struct scenario_overrides *overrides)

@@ -7,8 +7,8 @@
 
 /* Every story costs time for as long as its job is in the queue. */
 enum {
-    MOST_TOLD_IN_FULL = 3000,
-    SAMPLE_SIZE = 1000,
+    MOST_TOLD_IN_FULL = 8000,
+    SAMPLE_SIZE = 2000,
     MOST_KINDS = 300,
 };
 
@@ -34,8 +34,10 @@ static void choose_named(struct choice *choice, const char *sentence)
     for (size_t i = 1; i < words.count; i++) {
         size_t job = 0;
         struct error not_a_job;
+        size_t length = strlen(words.items[i]);
+        const char *word = name_intern_bytes(words.items[i], length - (words.items[i][length - 1] == '.'))->text;
         if (strcasecmp(words.items[i - 1], "job") == 0 &&
-            job_chosen(choice->results->scenario, words.items[i], &job, &not_a_job)) {
+            job_chosen(choice->results->scenario, word, &job, &not_a_job)) {
             choose(choice, job);
         }
     }

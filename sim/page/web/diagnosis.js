@@ -64,12 +64,26 @@ function folded(heading, content) {
 }
 
 /**
+ * A list of assumptions is folded away. How well the run agrees with the real pool never is.
+ * @param {Stage} stage
+ * @param {Pool} pool
+ * @param {string} section
+ */
+function caveatCard(stage, pool, section) {
+  const [lead, ...items] = section.split("\n  - ");
+  if (items.length) {
+    return folded(lead, [html("ul", {}, ...items.map((item) => html("li", {}, ...prose(stage, pool, item))))]);
+  }
+  return lead ? [html("p", { class: "notice" }, ...prose(stage, pool, lead))] : [];
+}
+
+/**
  * @param {Stage} stage
  * @param {Pool} pool
  */
 export function diagnosisPanel(stage, pool) {
-  const { diagnosis, warnings, leftOut, scenario, flags } = pool.side;
-  const { causes, notes, stack, assumed = [] } = diagnosis;
+  const { diagnosis, caveats, warnings, leftOut, scenario, flags } = pool.side;
+  const { causes, notes, stack } = diagnosis;
   const cards = [
     ...causes.map((cause, index) => findingCard(stage, pool, `${index + 1}.`, cause)),
     ...notes.map((note) => findingCard(stage, pool, "Note:", note)),
@@ -84,13 +98,13 @@ export function diagnosisPanel(stage, pool) {
     {},
     ...(pool.label ? [html("h2", {}, `${pool.label}: `, html("code", {}, commandLine([scenario, ...flags])))] : []),
     html("p", { class: "opening" }, ...prose(stage, pool, diagnosis.summary)),
+    ...caveats.split("\n\n").flatMap((section) => caveatCard(stage, pool, section.trim())),
     ...cards,
     ...folded(`${more.length} more`, more),
     ...folded("The causes stack", stacked),
-    ...folded(counted(assumed.length, "assumption"), assumed.map((text) => html("p", {}, text))),
     ...folded(counted(warnings.length, "warning"), warnings.map((text) => html("pre", {}, text))),
     ...(leftOut.length
-      ? [html("p", { class: "left-out" }, html("b", {}, "Left out. "), ...prose(stage, pool, leftOut.join(" ")))]
+      ? [html("p", { class: "notice left-out" }, html("b", {}, "Left out. "), ...prose(stage, pool, leftOut.join(" ")))]
       : []),
   );
 }

@@ -20,6 +20,8 @@ const REALM_HEADING = 36;
 const NODE_GAP = 8;
 const SERVICE_HEIGHT = 44;
 const MACHINE_HEIGHT = 58;
+const CROWDED_HEIGHT = 30; // With no line for the hardware.
+const MOST_WITHOUT_CROWDING = 56;
 
 /**
  * Fills rows from the left, and returns the y below them.
@@ -59,7 +61,9 @@ function fillRealm(side, realm, card, nodes) {
   const few = side.nodes.length <= 20;
   const y = below + (!services.length ? 0 : few ? 44 : 18);
   const narrowest = side.nodes.some((node) => node.machines > 1) ? 104 : few ? 110 : card.width < 400 ? 54 : 74;
-  return fillRows(machines, { ...area, y, height: MACHINE_HEIGHT + (few ? 18 : 0) }, narrowest, 300) - 2;
+  const isCrowded = side.nodes.length > MOST_WITHOUT_CROWDING;
+  const height = isCrowded ? CROWDED_HEIGHT : MACHINE_HEIGHT + (few ? 18 : 0);
+  return fillRows(machines, { ...area, y, height }, narrowest, 300) + (isCrowded ? 4 : -2);
 }
 
 /**

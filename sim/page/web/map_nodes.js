@@ -63,20 +63,21 @@ export function serviceBox(pool, index, { x, y, width, height }) {
  * @param {number} width
  */
 function hardwareText(side, { hardware, cores, machines }, width) {
-  if (!hardware || machines > 1) {
+  if (!hardware) {
     return counted(cores, "core");
   }
+  const each = cores / machines;
   const differs = (/** @type {"mips" | "memory"} */ key) =>
     side.nodes.some((other) => other.hardware && other.hardware[key] !== hardware[key]);
   const mips = `${amountText(hardware.mips / 1000)}k${width < 64 ? "" : " MIPS"}`;
   const memory = memoryText(hardware.memory);
   if (width >= 200) {
-    return `${counted(cores, "core")}, ${memory}, ${mips}`;
+    return `${counted(each, "core")}, ${memory}, ${mips}`;
   }
   if (differs("mips")) {
     return mips;
   }
-  return differs("memory") ? `${width >= 110 ? counted(cores, "core") : `${cores}c`}, ${memory}` : counted(cores, "core");
+  return differs("memory") ? `${width >= 110 ? counted(each, "core") : `${each}c`}, ${memory}` : counted(cores, "core");
 }
 
 /**
@@ -87,7 +88,7 @@ function hardwareText(side, { hardware, cores, machines }, width) {
  */
 function tankOf(side, node, { x, y, width, height }) {
   const share = node.cores / Math.max(...side.nodes.map(({ cores }) => cores));
-  return { x, y: y + 16, width: width * Math.max(0.25, share || 0), height: height - 37 };
+  return { x, y: y + 16, width: width * Math.max(0.25, share || 0), height: Math.max(14, height - 37) };
 }
 
 /**
@@ -122,7 +123,7 @@ export function machineBox(stage, pool, index, box) {
     ...fills.flatMap(({ running, claimed }) => [running, claimed]),
     svg("path", { class: "core-lines", d: coreLines.join("") }),
     overlay,
-    status,
+    box.y + box.height > tank.y + tank.height ? status : "",
   );
 
   /** @param {number} time */

@@ -108,7 +108,9 @@ export class Timeline {
     let nearest;
     let least = REACH;
     for (const { run, x, y, width, height } of row ? targetsOf(this.pool, this.stage.colouring, this.layout, row) : []) {
-      const distance = Math.hypot(point.x - clamp(point.x, x, x + width), point.y - clamp(point.y, y, y + height));
+      // Nobody can aim at a hairline, so among those one with a story is preferred.
+      const handicap = height < 1 && !run.job.story ? REACH / 2 : 0;
+      const distance = handicap + Math.hypot(point.x - clamp(point.x, x, x + width), point.y - clamp(point.y, y, y + height));
       [nearest, least] = distance < least ? [run, distance] : [nearest, least];
     }
     return nearest;

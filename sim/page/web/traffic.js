@@ -18,7 +18,7 @@ export const MESSAGE_KINDS = [
 
 // A message within a realm takes a tenth of a millisecond, which no speed would show.
 const LEAST_SECONDS_IN_SIGHT = 0.45;
-const MOST_IN_SIGHT = 400;
+const MOST_IN_SIGHT = 160;
 const SHARE_ON_THE_LINK = 0.6;
 
 /** @typedef {{sent: number, flight: number, from: number, to: number, kind: number}} Message */

@@ -15,6 +15,7 @@
  * @property {number} end
  * @property {string} summary What `run` prints.
  * @property {Diagnosis} diagnosis What `why --json` prints.
+ * @property {string} caveats What `why` prints at the end of the diagnosis and of every story.
  * @property {string[]} warnings
  * @property {string[]} leftOut
  * @property {string[]} realms
@@ -75,7 +76,6 @@
  * @property {Finding[]} causes
  * @property {Finding[]} notes
  * @property {{removed: string, change: string, uncovers: string, jobs: number}[]} stack
- * @property {string[]} [assumed]
  */
 
 /**

@@ -4,7 +4,7 @@ import { commandLine } from "./words.js";
 /** @import { Stage } from "./stage.js" */
 
 /** The verdict, the slot that the job got, and the key that decided. */
-const LINES_TO_MARK = /^ {2}(Verdict: |> |\* )/;
+const PARTS_TO_MARK = /^( {2}Verdict: .*| {2}> .*| {2}\* .*(?:\n {4}.*)*)/m;
 const MOST_JOBS_SUGGESTED = 3000;
 
 /** @param {Stage} stage */
@@ -13,15 +13,13 @@ function fillWhy({ choice, pools }) {
     return;
   }
   const { pool, job } = choice;
-  const { scenario, flags, lines } = pool.side;
-  const story = job.story?.lines.map((place) => lines[place]) ?? [
-    "The page had no room for this job's story. The command above tells it.",
-  ];
+  const { scenario, flags, lines, caveats } = pool.side;
+  const story = job.story
+    ? job.story.lines.map((place) => lines[place]).join("\n") + caveats
+    : "The page had no room for this job's story. The command above tells it.";
   byId("why-title").textContent = `Job ${job.label}${pool.label ? `, ${pool.label.toLowerCase()}` : ""}`;
   byId("why-command").textContent = `$ ${commandLine(["flocksim", "why", scenario, job.label, ...flags])}`;
-  byId("why-text").replaceChildren(
-    ...story.flatMap((line, index) => [index ? "\n" : "", LINES_TO_MARK.test(line) ? html("mark", {}, line) : line]),
-  );
+  byId("why-text").replaceChildren(...story.split(PARTS_TO_MARK).map((part, index) => (index % 2 ? html("mark", {}, part) : part)));
   byId("why-watch").hidden = !choice.run;
   byId("why").classList.toggle("on-the-left", pool === pools[1]);
 }
