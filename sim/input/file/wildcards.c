@@ -48,5 +48,6 @@ bool wildcards_match(const char *pattern, word_list *paths)
         ARRAY_PUSH(*paths, string_intern(found.gl_pathv[i]));
     }
     globfree(&found);
+    errno = folders_listed > MOST_FOLDERS_LISTED ? E2BIG : 0;
     return folders_listed <= MOST_FOLDERS_LISTED;
 }

@@ -11,3 +11,6 @@ void explain_refused_text(const struct macro_scope *scope, const char *written,
 /* Warns if the value that `name` is being given holds something pasted. */
 void warn_of_pasted_value(struct warnings *warnings, const char *name, const char *value,
                           struct location where);
+/* Warns if `written` asks $ENV() for a variable that is not given. */
+void warn_of_unset_variable(struct warnings *warnings, const struct macro_scope *scope,
+                            const char *written, struct location where);

@@ -1,6 +1,7 @@
 /* The queue statement's own line. */
 #include "sim/input/submit/queue.h"
 
+#include "sim/input/macro/slip.h"
 #include "sim/input/submit/values.h"
 
 #include <ctype.h>
@@ -220,6 +221,7 @@ void queue_parse(struct queue *queue, struct draft *draft, const char *arguments
         return;
     }
     warn_of_unset_macros(queue, draft, arguments);
+    warn_of_unset_variable(draft_warnings(draft), &draft->description->scope, arguments, where);
     const char *keyword = find_form(queue, text);
     size_t head = (size_t)(keyword - text);
     size_t count = queue->form == QUEUE_COUNT ? head : count_length(text, head);

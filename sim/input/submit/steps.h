@@ -57,4 +57,5 @@ enum transfer_choice chosen_transfer(struct draft *draft);
 /* warnings.c */
 void warn_of_unmodelled(struct draft *draft);
 void hold_if_unmodelled(struct draft *draft);
+void warn_of_unset_variables(struct draft *draft);
 void warn_of_unused(struct draft *draft);

@@ -215,6 +215,7 @@ static bool read_description(struct submitter *submitter, struct error *error)
         }
     }
     if (submitter->cluster.first_job) {
+        warn_of_unset_variables(&submitter->cluster.draft);
         warn_of_unused(&submitter->cluster.draft);
     }
     return true;

@@ -1,5 +1,6 @@
 /* Lines that do not do what their writer expects: here, or in HTCondor too. */
 #include "proto/base/spelling.h"
+#include "sim/input/macro/slip.h"
 #include "sim/input/submit/steps.h"
 
 #include <strings.h>
@@ -159,6 +160,19 @@ static void warn_of_macro(struct warnings *warnings, const struct macro *macro)
     } else if (suggestion.best) {
         warnings_format(warnings, macro->where,
                         "%s has no effect: no job is queued after it, or none of this kind", name);
+    }
+}
+
+/* In a path or an argument, an unset variable changes no placement. */
+void warn_of_unset_variables(struct draft *draft)
+{
+    struct description *description = draft->description;
+    for (size_t i = 0; i < COUNT_OF(PLACEMENT_COMMANDS); i++) {
+        const struct macro *macro = macro_find(&description->table, PLACEMENT_COMMANDS[i]);
+        if (macro) {
+            warn_of_unset_variable(draft_warnings(draft), &description->scope, macro->value,
+                                   macro->where);
+        }
     }
 }
 
