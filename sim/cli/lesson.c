@@ -1,8 +1,8 @@
 /* flocksim lesson */
 #include "sim/cli/commands.h"
 
+#include "sim/cli/lesson_dialogue.h"
 #include "sim/cli/playing.h"
-#include "sim/lesson/dialogue.h"
 #include "sim/lesson/telling.h"
 #include "sim/report/phrases.h"
 #include "sim/report/progress.h"
@@ -156,7 +156,8 @@ static enum exit_status save_exercise(const struct rehearsal *rehearsal, const c
 {
     struct error error;
     struct stat status;
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size) {
+    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size) {
         error_set(&error, NOWHERE, "%s is already there, and may hold your work", path);
         error_set_remedy(&error, "To start afresh, remove it or choose another name.");
         return report_error(&error);

@@ -1,5 +1,6 @@
-#include "sim/lesson/dialogue.h"
+#include "sim/cli/lesson_dialogue.h"
 
+#include "sim/cli/command.h"
 #include "sim/input/file/output_file.h"
 #include "sim/lesson/telling.h"
 #include "sim/report/colour.h"
@@ -115,15 +116,6 @@ static void play_rounds(struct dialogue *dialogue)
     }
 }
 
-static void print_problem(const struct error *problem, const char *severity)
-{
-    struct text lines = {0};
-    error_format(problem, severity, &lines);
-    fflush(stdout);
-    fputs(text_string(&lines), stderr);
-    text_free(&lines);
-}
-
 bool exercise_write(const struct rehearsal *rehearsal, const char *path, struct error *error)
 {
     struct output_file *file = output_file_open(path, error);
@@ -147,7 +139,11 @@ static bool hand_out(const struct dialogue *dialogue)
     } else {
         error_set_remedy(&error, "Save it elsewhere: flocksim lesson %s --write FILE",
                          shell_word(dialogue->rehearsal->lesson->given));
-        print_problem(&error, "warning");
+        struct warnings unsaved = {0};
+        warnings_add(&unsaved, &error);
+        fflush(stdout);
+        report_warnings(&unsaved);
+        warnings_free(&unsaved);
         return false;
     }
     printf("Edit it in another window, or quit and come back to it. These help to find the fault:\n"
@@ -161,11 +157,10 @@ static bool mark_attempt(const struct dialogue *dialogue)
     const struct marker *marker = &dialogue->rehearsal->marker;
     struct mark mark = {0};
     mark_file(&mark, marker, dialogue->path);
-    ARRAY_EACH (warning, mark.warnings.list) {
-        print_problem(warning, "warning");
-    }
+    fflush(stdout);
+    report_warnings(&mark.warnings);
     if (mark.grade == GRADE_UNREADABLE) {
-        print_problem(&mark.error, "error");
+        report_error(&mark.error);
     }
     print_mark(&mark, marker, stdout);
     bool has_passed = mark.grade == GRADE_PASSED;
