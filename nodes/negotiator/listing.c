@@ -19,6 +19,12 @@ static const struct ad *group_ad(const struct negotiator *negotiator, const stru
 {
     struct ad *ad = accounting_ad(negotiator, group->name, group, group->usage);
     const char *surplus = group->accepts_surplus ? "byquota" : "no";
+    double total_usage = 0;
+    for (const struct customer *customer = negotiator->accountant.customers; customer;
+         customer = customer->hh.next) {
+        total_usage += customer->group == group ? customer->total_usage : 0;
+    }
+    ad_set(ad, NAME("WeightedAccumulatedUsage"), REAL_VALUE(total_usage));
     ad_set(ad, NAME("IsAccountingGroup"), BOOLEAN_VALUE(true));
     ad_set(ad, NAME("PriorityFactor"), REAL_VALUE(group->priority_factor));
     ad_set(ad, NAME("ConfigQuota"), REAL_VALUE(group->quota_setting));
@@ -36,6 +42,9 @@ static const struct ad *customer_ad(const struct negotiator *negotiator,
     ad_set(ad, NAME("IsAccountingGroup"), BOOLEAN_VALUE(false));
     ad_set(ad, NAME("Priority"), REAL_VALUE(effective_priority(customer)));
     ad_set(ad, NAME("PriorityFactor"), REAL_VALUE(customer->factor));
+    ad_set(ad, NAME("WeightedAccumulatedUsage"), REAL_VALUE(customer->total_usage));
+    ad_set(ad, NAME("BeginUsageTime"), INTEGER_VALUE(customer->first_used));
+    ad_set(ad, NAME("LastUsageTime"), INTEGER_VALUE(customer->last_used));
     return ad;
 }
 

@@ -10,10 +10,9 @@ struct words_left {
     char **end;
 };
 
-/* So `-1` and `-(a)` can be operands. */
-static bool is_flag(const char *word)
+bool is_tool_flag(const char *text)
 {
-    return word[0] == '-' && (isalpha((unsigned char)word[1]) || word[1] == '-');
+    return text[0] == '-' && (isalpha((unsigned char)text[1]) || text[1] == '-');
 }
 
 static bool starts_with(const char *name, const char *typed)
@@ -61,6 +60,14 @@ static const struct flag *find_flag(const struct command *command, const char *t
     return fitting == 1 ? found : NULL;
 }
 
+const struct flag *tool_flag_awaiting(const struct command *command, const char *word)
+{
+    struct error unknown;
+    const char *typed = without_alias(command, word + strspn(word, "-"));
+    const struct flag *flag = is_tool_flag(word) ? find_flag(command, typed, &unknown) : NULL;
+    return flag && flag->value ? flag : NULL;
+}
+
 static bool takes_many(const struct flag *flag)
 {
     return flag->value && strstr(flag->value, "...");
@@ -80,7 +87,7 @@ static bool take_values(const struct flag *flag, const char *attached, struct wo
         return flag->value || !*attached || FAIL(error, NOWHERE, "-%s takes no value", flag->name);
     }
     size_t taken = 0;
-    while (words->next < words->end && (takes_many(flag) ? !is_flag(*words->next) : !taken)) {
+    while (words->next < words->end && (takes_many(flag) ? !is_tool_flag(*words->next) : !taken)) {
         given.value = *words->next++;
         ARRAY_PUSH(arguments->flags, given);
         taken++;
@@ -95,7 +102,7 @@ bool tool_flags_parse(const struct command *command, int count, char **words,
     bool flags_ended = false;
     while (left.next < left.end) {
         const char *word = *left.next++;
-        if (flags_ended || !is_flag(word)) {
+        if (flags_ended || !is_tool_flag(word)) {
             ARRAY_PUSH(arguments->operands, word);
             continue;
         }

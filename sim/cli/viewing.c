@@ -90,6 +90,15 @@ static void finish(struct view *view)
     view_close(view);
 }
 
+const struct flag *view_flags_of_any_moment(const struct command *view)
+{
+    const struct flag *flag = view->flags;
+    while (strcmp(flag->name, "json") != 0) {
+        flag++;
+    }
+    return flag;
+}
+
 bool view_moment(const struct arguments *arguments, const struct moment *moment,
                  view_printer *print, struct error *error)
 {

@@ -5,7 +5,7 @@
 #include "sim/views/view.h"
 
 // clang-format off
-/* These open a view's table. The shell leaves out those before -json. */
+/* These open a view's table. */
 #define VIEWING_FLAGS \
     {"at", "TIME", "The moment to show, such as 10m, or `end`; 0 by default", 0}, \
     PLAYING_FLAGS, \
@@ -31,6 +31,8 @@ view_printer print_priorities;
 
 /* The first operand is the scenario. */
 enum exit_status view_scenario(const struct arguments *arguments, view_printer *print);
+/* The end of a view's table of flags: without those that choose a scenario or a moment. */
+const struct flag *view_flags_of_any_moment(const struct command *view);
 /* Every operand is a name or a job id. */
 bool view_moment(const struct arguments *arguments, const struct moment *moment,
                  view_printer *print, struct error *error);

@@ -54,12 +54,12 @@ static void add_negotiator(struct sheet *sheet, const struct ad *ad)
     int64_t end = fact_integer(ad, "LastNegotiationCycleEnd0");
     sheet_add(sheet, "%s", fact_text(ad, "Name", ""));
     sheet_add(sheet, "%12s", end ? short_date_text(end) : "");
-    add_counts(sheet, 2, ad,
-               (const char *[]){"LastNegotiationCycleDuration0", "LastNegotiationCycleTotalSlots0",
-                                "LastNegotiationCycleActiveSubmitterCount0",
-                                "LastNegotiationCycleNumSchedulers0",
-                                "LastNegotiationCycleNumJobsConsidered0",
-                                "LastNegotiationCycleMatches0", "LastNegotiationCycleRejections0"});
+    add_counts(
+        sheet, 2, ad,
+        (const char *[]){"LastNegotiationCycleDuration0", "LastNegotiationCycleCandidateSlots0",
+                         "LastNegotiationCycleActiveSubmitterCount0",
+                         "LastNegotiationCycleNumSchedulers0", "LastNegotiationCycleNumIdleJobs0",
+                         "LastNegotiationCycleMatches0", "LastNegotiationCycleRejections0"});
 }
 
 static void add_master(struct sheet *sheet, const struct ad *ad)
@@ -96,7 +96,7 @@ static const struct {
         {add_collector,
          {NAME_COLUMN, {"Machine", 18, .grows = true}, JOB_COLUMNS, {"HostsTotal", .width = 10}}},
     [ADS_OF_NEGOTIATORS] = {add_negotiator,
-                            {NAME_COLUMN,
+                            {{"Name", 12, .grows = true},
                              {"LastCycleEnd", .width = 12},
                              {"(Sec)", .width = 5},
                              {"  Slots", .width = 7},

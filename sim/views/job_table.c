@@ -18,14 +18,13 @@
 
 static const double KIB_PER_MIB = 1024;
 
+/* RUN_TIME is of the present run alone. */
 static void add_times(struct sheet *sheet, const struct ad *job)
 {
     int64_t born = fact_integer(job, "ShadowBday");
-    int64_t this_run = born ? fact_integer(job, "ServerTime") - born : 0;
+    int64_t seconds = born ? fact_integer(job, "ServerTime") - born : 0;
     sheet_add(sheet, "%s", short_date_text(fact_integer(job, "QDate")));
-    sheet_add(
-        sheet, "%s",
-        elapsed_text(fact_integer(job, "RemoteWallClockTime") + (this_run > 0 ? this_run : 0)));
+    sheet_add(sheet, "%s", elapsed_text(seconds > 0 ? seconds : 0));
 }
 
 static void add_usual(struct sheet *sheet, const struct ad *job)
@@ -220,11 +219,19 @@ void job_table_print(const ad_list *jobs, enum job_columns columns, FILE *stream
     sheet_print(&sheet, "", stream);
 }
 
-void job_totals_print(const char *label, const ad_list *jobs, FILE *stream)
+static void print_counts(const char *label, const ad_list *jobs, FILE *stream)
 {
     struct job_counts counts = jobs_counted(jobs->items, jobs->count);
     fprintf(stream,
             "Total for %s: %zu jobs; 0 completed, 0 removed, %zu idle, %zu running, %zu held, "
             "0 suspended",
             label, jobs->count, counts.idle, counts.running, counts.held);
+}
+
+void job_totals_print(const ad_list *chosen, const ad_list *all, FILE *stream)
+{
+    print_counts("query", chosen, stream);
+    fputs(" \n", stream);
+    print_counts("all users", all, stream);
+    fputs("\n\n", stream);
 }

@@ -112,7 +112,9 @@ static void fold(struct machine *machine, const struct child_lists *lists, const
     machine->slots += is_partitionable ? fact_integer(slot, "NumDynamicSlots") : 1;
     if (is_partitionable || strcmp(fact_text(slot, "State", ""), "Unclaimed") == 0) {
         machine->free_cpus += fact_number(slot, "Cpus");
-        machine->free_memory += memory;
+        /* For a second partitionable slot, HTCondor adds its largest child instead. */
+        machine->free_memory +=
+            is_partitionable && slot != machine->first ? fmax(0, largest) : memory;
     }
     machine->largest_memory = fmax(machine->largest_memory, largest);
     machine->job_starts += fact_number(slot, "RecentJobStarts");

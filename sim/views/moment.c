@@ -91,8 +91,14 @@ bool moment_play(struct moment *moment, struct scenario *scenario, vtime_us at_u
     scenario->until_us = at_us;
     bool played = engine_play(&play, error);
     scenario->until_us = until_us;
+    moment->event_count = play.event_count;
     ARRAY_FREE(all);
     return played;
+}
+
+void moment_cut_short(struct moment *moment, vtime_us at_us)
+{
+    moment->scenario->until_us = vtime_earlier(moment->scenario->until_us, at_us);
 }
 
 void moment_free(struct moment *moment)

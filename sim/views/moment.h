@@ -35,12 +35,15 @@ struct moment {
     vtime_us at_us;
     struct host_state_now *hosts;
     struct driver *driver;
+    uint64_t event_count;
 };
 
 /* Plays all that happens up to and including `at_us`, wherever the scenario itself would end.
  * `observers` also see the run. The moment needs freeing whatever the result. */
 bool moment_play(struct moment *moment, struct scenario *scenario, vtime_us at_us,
                  const struct observer *observers, size_t observer_count, struct error *error);
+/* For an observer that has seen enough: the run stops soon, and the moment is only fit to free. */
+void moment_cut_short(struct moment *moment, vtime_us at_us);
 /* Accepts a zeroed moment. */
 void moment_free(struct moment *moment);
 

@@ -68,7 +68,7 @@ static void describe_cycle(struct ad *ad, const struct moment *moment, size_t ho
         set_count(ad, "LastNegotiationCycleTime0", start);
         set_count(ad, "LastNegotiationCycleEnd0", end);
         set_count(ad, "LastNegotiationCycleDuration0", end - start);
-        set_count(ad, "LastNegotiationCycleTotalSlots0", cycle->slots);
+        set_count(ad, "LastNegotiationCycleCandidateSlots0", cycle->slots);
         set_count(ad, "LastNegotiationCycleActiveSubmitterCount0", cycle->submitters);
         set_count(ad, "LastNegotiationCycleMatches0", cycle->matches);
         set_count(ad, "LastNegotiationCycleRejections0", cycle->rejections);

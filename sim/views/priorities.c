@@ -86,7 +86,11 @@ bool priorities_print(const struct moment *moment, struct view *view,
     int64_t now = moment_unix_time(moment, moment->at_us);
     ad_list accounts = {0};
     moment_ask_negotiator(moment, negotiator, &accounts);
-    int64_t last_update = accounts.count ? ad_integer(accounts.items[0], NAME("LastUpdate")) : now;
+    if (!accounts.count) {
+        error_set_internal(error, "the negotiator gave no accounts, not even the root group's");
+        return false;
+    }
+    int64_t last_update = ad_integer(accounts.items[0], NAME("LastUpdate"));
     ad_list_filter(&accounts, is_named, &view->subjects);
     view_select(view, now, &accounts);
     if (view->form == FORM_TABLE) {

@@ -174,8 +174,8 @@ static void print_row(const struct layout *layout, const char *name, const struc
     fprintf(layout->stream, "%-*s", layout->name_width, name);
     ARRAY_EACH (each, layout->columns) {
         const struct priority_column *column = *each;
-        bool is_shown =
-            column->shown_for != other_kind && fact_is_known(account, column->attribute);
+        bool is_shown = column->shown_for != other_kind &&
+                        (column->is_summed || fact_is_known(account, column->attribute));
         fprintf(layout->stream, " %*s", column->width,
                 is_shown ? column->text(account, column->attribute) : "");
     }

@@ -16,8 +16,7 @@ struct job_filter {
     const char *schedd;
 };
 
-/* OWNER, CLUSTER or CLUSTER.PROC; either of the last two may follow `SCHEDD#`. */
-static bool fits_subject(const struct ad *job, const char *schedd, const char *subject)
+bool job_fits_subject(const struct ad *job, const char *schedd, const char *subject)
 {
     const char *mark = strchr(subject, '#');
     if (mark &&
@@ -46,7 +45,7 @@ static bool is_chosen(const struct ad *job, const void *context)
     int64_t status = STATUS_SHOWN[filter->columns];
     bool fits = !filter->subjects->count;
     ARRAY_EACH (subject, *filter->subjects) {
-        fits = fits || fits_subject(job, filter->schedd, *subject);
+        fits = fits || job_fits_subject(job, filter->schedd, *subject);
     }
     return fits && (!status || status == ad_integer(job, NAME("JobStatus")));
 }
@@ -115,10 +114,7 @@ static void print_schedd(const struct moment *moment, const struct view *view,
     }
     if (view->only_totals || (filter->columns != JOBS_RUNNING && filter->columns != JOBS_IDLE)) {
         fputs(view->only_totals ? "" : "\n", view->stream);
-        job_totals_print("query", &chosen, view->stream);
-        fputs(" \n", view->stream);
-        job_totals_print("all users", &all, view->stream);
-        fputs("\n\n", view->stream);
+        job_totals_print(&chosen, &all, view->stream);
     }
     ad_list_free(&all);
     ad_list_free(&chosen);

@@ -16,6 +16,9 @@ struct queue_choice {
     enum job_columns columns;
 };
 
+/* The subject is OWNER, CLUSTER or CLUSTER.PROC, and may follow `SCHEDD#`. */
+bool job_fits_subject(const struct ad *job, const char *schedd, const char *subject);
+
 bool queue_print(const struct moment *moment, struct view *view, const struct queue_choice *choice,
                  struct error *error);
 
@@ -23,4 +26,4 @@ bool queue_print(const struct moment *moment, struct view *view, const struct qu
 
 /* The jobs are of one schedd, by id. */
 void job_table_print(const ad_list *jobs, enum job_columns columns, FILE *stream);
-void job_totals_print(const char *label, const ad_list *jobs, FILE *stream);
+void job_totals_print(const ad_list *chosen, const ad_list *all, FILE *stream);
