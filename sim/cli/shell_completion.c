@@ -1,0 +1,51 @@
+/* What Tab offers in the shell. */
+#include "sim/cli/shell_verbs.h"
+
+#include "nodes/knob/knob.h"
+#include "sim/cli/tool_flags.h"
+
+static void offer_operands(const struct shell *shell, enum completion completion,
+                           word_list *candidates)
+{
+    const struct scenario *scenario = shell->session.stage->scenario;
+    size_t knob_count = 0;
+    const struct knob *knobs = knob_list(&knob_count);
+    for (size_t i = 0; completion == COMPLETE_KNOBS && i < knob_count; i++) {
+        if (knobs[i].support == KNOB_MODELLED && !strpbrk(knobs[i].name, "#*")) {
+            ARRAY_PUSH(*candidates, knobs[i].name);
+        }
+    }
+    for (size_t i = 0; completion == COMPLETE_HOSTS && i < scenario->hosts.count; i++) {
+        ARRAY_PUSH(*candidates, scenario->hosts.items[i].name);
+    }
+    for (size_t i = 0; completion == COMPLETE_REALMS && i < scenario->realms.count; i++) {
+        ARRAY_PUSH(*candidates, scenario->realms.items[i]);
+    }
+    for (size_t i = 0; completion == COMPLETE_VERBS && i < shell->verbs.count; i++) {
+        ARRAY_PUSH(*candidates, shell->verbs.items[i].command.name);
+    }
+    word_list_split(candidates, completion == COMPLETE_STRIDES ? "messages cycles" : NULL);
+}
+
+void shell_complete(void *context, const word_list *before, const char *typed,
+                    word_list *candidates)
+{
+    const struct shell *shell = context;
+    struct error unknown;
+    const struct verb *verb =
+        before->count ? shell_find_verb(shell, before->items[0], &unknown) : NULL;
+    if (!verb) {
+        offer_operands(shell, before->count ? COMPLETE_NOTHING : COMPLETE_VERBS, candidates);
+    } else if (typed[0] == '-') {
+        for (const struct flag *flag = verb->command.flags; flag && flag->name; flag++) {
+            ARRAY_PUSH(*candidates, string_format("-%s", flag->name));
+        }
+    } else {
+        const struct flag *flag = tool_flag_awaiting(&verb->command, ARRAY_LAST(*before));
+        offer_operands(shell,
+                       !flag                         ? verb->completion
+                       : strstr(flag->value, "HOST") ? COMPLETE_HOSTS
+                                                     : COMPLETE_NOTHING,
+                       candidates);
+    }
+}
