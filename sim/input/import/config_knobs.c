@@ -185,7 +185,7 @@ static void take_knob(struct taking *taking, const char *name, const char *value
     const char *own = string_format("%s.%s", daemon_subsystem(taking->daemon), name);
     if (knob->support == KNOB_UNMODELLED) {
         note_name(survey, NOTE_ASSUMED, "What is set for ", shown,
-                  " changes no placement. flocksim does not model it.");
+                  " makes no difference. flocksim does not model it.");
     } else if (name_fits(name, "JOB_TRANSFORM_*")) {
         take_transform(taking, name, value);
     } else if (name_fits(name, PERMISSIONS)) {

@@ -18,9 +18,9 @@ static const char DIGITS[] = "0123456789";
 /* Words of HTCondor's own, which identify nobody and which the emulated daemons must recognise. */
 static const char COMMON_WORDS[] =
     "linux windows win macos osx freebsd x86 intel aarch arm ppc le almalinux centos debian fedora "
-    "redhat rocky ubuntu opensuse sl el rhel owner unclaimed matched claimed preempting backfill "
+    "redhat rocky ubuntu opensuse rhel owner unclaimed matched claimed preempting backfill "
     "drained idle busy retiring suspended vacating killing benchmarking static partitionable "
-    "dynamic slot machine job none default true false yes no ram disk mem standby hibernate "
+    "dynamic slot machine job none default true false ram disk mem standby hibernate "
     "suspend shutdown off cpus memory swap gpus graceful quick fast group nice user example local "
     "condorversion condorplatform data dav davs file ftp gs http https osdf pelican s3 inf nan";
 
@@ -160,7 +160,10 @@ static size_t append_word(struct disguise *disguise, const char *text, enum disg
     const char *old = is_whole ? whole : name_intern_bytes(text, word_length(text, false))->text;
     /* A lone letter may be a function's option or a part of a pattern. */
     bool is_lone = role == ROLE_OTHER && !old[1] && !word_map_find(&disguise->words, old);
-    if (is_lone || name_set_has(&disguise->common_words, old)) {
+    bool is_common = name_set_has(&disguise->common_words, old) &&
+                     !word_map_find(&disguise->words, old) &&
+                     (role != ROLE_USER || name_fits(old, "user linux x86 group"));
+    if (is_lone || is_common) {
         text_append(out, old);
         return strlen(old);
     }

@@ -177,6 +177,7 @@ bool dump_read(struct stream *stream, dump_visitor *visit, void *context, struct
     if (!stream->failed) {
         end_unfinished_ad(&reading);
     }
+    ARRAY_FREE(reading.successors);
     ARRAY_FREE(reading.ad.fields);
     ARRAY_FREE(reading.ad.positions);
     arena_free(&reading.ad.scratch);

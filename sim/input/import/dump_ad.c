@@ -22,10 +22,24 @@ const struct dump_field *dump_find(const struct dump_ad *ad, const struct name *
     return found ? &ad->fields.items[position] : NULL;
 }
 
+/* Ads mostly list the same names in the same order, so the one that followed last time is tried. */
+static const struct name *intern_name(struct dump_reading *reading, struct span name)
+{
+    while (reading->successors.count <= reading->last_key) {
+        ARRAY_PUSH(reading->successors, NULL);
+    }
+    const struct name **next = &reading->successors.items[reading->last_key];
+    if (!*next || strncmp((*next)->text, name.start, name.length) != 0 || (*next)->text[name.length]) {
+        *next = name_intern_bytes(name.start, name.length);
+    }
+    reading->last_key = (*next)->key;
+    return *next;
+}
+
 void reading_add_field(struct dump_reading *reading, struct span name, struct span text, int line)
 {
     struct dump_ad *ad = &reading->ad;
-    struct dump_field field = {name_intern_bytes(name.start, name.length),
+    struct dump_field field = {intern_name(reading, name),
                                arena_copy_bytes(&ad->scratch, text.start, text.length), line};
     if (!ad->fields.count) {
         ad->where = (struct location){reading->stream->where.file, line, 0};

@@ -66,7 +66,9 @@ static void append_value(json_t *value, struct text *out)
     if (json_is_string(value)) {
         append_string(json_string_value(value), out);
     } else if (json_is_integer(value)) {
-        text_format(out, "%" PRId64, (int64_t)json_integer_value(value));
+        char digits[24];
+        snprintf(digits, sizeof digits, "%" PRId64, (int64_t)json_integer_value(value));
+        text_append(out, digits);
     } else if (json_is_real(value)) {
         text_format(out, "%.16E", json_real_value(value));
     } else if (json_is_boolean(value)) {

@@ -16,6 +16,8 @@ struct dump_reading {
     struct dump_ad ad;
     size_t ad_count;
     size_t name_count;
+    ARRAY(const struct name *) successors; /* By a name's key: the name that last came after it. */
+    uint32_t last_key;
     size_t fewest_fields;    /* Of the ads so far. */
     uint64_t consumed_at_ad; /* When the last ad ended. */
 };

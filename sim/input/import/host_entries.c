@@ -115,6 +115,7 @@ static void write_hardware(struct survey *survey, const struct hardware *hardwar
     write_platform(survey, "opsys", hardware->opsys, "LINUX", out);
     write_platform(survey, "arch", hardware->arch, "X86_64", out);
     text_append(out, hardware->is_offline ? "    power: offline\n" : "");
+    text_append(out, hardware->never_wakes ? "    wakes: false\n" : "");
 }
 
 static void write_heading(const host_list *group, struct text *out)

@@ -99,6 +99,7 @@ static void measure(struct survey *survey, struct host *host)
         hardware->is_offline = hardware->is_offline && slot->is_offline;
     }
     hardware->size = larger_size(hardware->size, sum);
+    hardware->never_wakes = hardware->is_offline && host->slots.items[0]->never_wakes;
     hardware->opsys = traits_string(host->slots.items[0]->traits, NAME("OpSys"));
     hardware->arch = traits_string(host->slots.items[0]->traits, NAME("Arch"));
     if (sum.cpus + 1 <= hardware->size.cpus) {

@@ -101,7 +101,7 @@ void running_write(struct survey *survey, const struct job *jobs, size_t count, 
         ARRAY_PUSH(shares,
                    (struct share_of_slot){slot, is_plain ? 0 : slot->position, 1, age, age, 0});
     }
-    bool is_short = count <= MOST_JOBS_IN_ORDER;
+    bool is_short = count <= MOST_JOBS_IN_ORDER && jobs->cluster;
     if (!is_short) {
         ARRAY_SORT(shares, compare_places);
     }

@@ -146,6 +146,7 @@ static void read_state(struct dump_ad *ad, struct slot *slot)
         slot->kind = SLOT_PARTITIONABLE;
     }
     slot->is_offline = dump_is_true(ad, NAME("Offline"));
+    slot->never_wakes = slot->is_offline && dump_number(ad, NAME("IsWakeAble"), 1) == 0;
     slot->is_with_owner = has_word(ad, NAME("State"), "Owner");
     slot->is_draining =
         dump_is_true(ad, NAME("Draining")) || has_word(ad, NAME("State"), "Drained");

@@ -70,7 +70,7 @@ static void read_master(struct status_reading *reading, struct dump_ad *ad)
     name_set_add(&reading->file->masters, machine_of(ad));
     for (size_t i = 0; i < COUNT_OF(MANAGER_TYPES); i++) {
         enum daemon daemon = MANAGER_TYPES[i].daemon;
-        if (dump_find(ad, name_intern(string_format("%s_Timestamp", daemon_subsystem(daemon))))) {
+        if (dump_find(ad, name_intern(string_format("%s_StartTime", daemon_subsystem(daemon))))) {
             add_manager(reading, ad, daemon);
         }
     }

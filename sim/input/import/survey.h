@@ -66,6 +66,7 @@ struct slot {
     struct traits *traits;  /* NULL for a dynamic slot whose machine has them already. */
     bool size_is_remainder; /* It leaves out the dynamic slots. */
     bool is_offline;
+    bool never_wakes;
     bool is_with_owner;
     bool is_draining;
     bool is_claimed;
@@ -100,6 +101,7 @@ struct hardware {
     const char *opsys; /* NULL if unknown, like the next. */
     const char *arch;
     bool is_offline;
+    bool never_wakes;
 };
 
 struct host {
