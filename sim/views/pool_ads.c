@@ -50,6 +50,10 @@ static void add_slots(const struct gathering *gathering)
         if (!ad_find(ad, NAME("TotalLoadAvg"))) {
             ad_set(ad, NAME("TotalLoadAvg"), REAL_VALUE(loads[host]));
         }
+        if (ad_flag(ad, NAME("Offline")) && !ad_find(ad, NAME("IsWakeAble"))) {
+            ad_set(ad, NAME("IsWakeAble"),
+                   BOOLEAN_VALUE(moment->scenario->hosts.items[host].wakes));
+        }
         if (ad_flag(ad, NAME("DynamicSlot"))) {
             set_count(ad, "ParentSlotId", ad_integer(ad, NAME("SlotID")));
         }
