@@ -76,8 +76,9 @@ static void print_sides(const struct side *before, const struct side *after, FIL
     print_flags("--set", &after->overrides.knobs, stream);
     print_flags("--set-job", &after->overrides.commands, stream);
     print_flags("--event", &after->overrides.events, stream);
-    fprintf(stream, count > 1 ? "\nMeans over %s, with the range where they differ.\n\n" : "\nWith %s.\n\n",
-           seeds_phrase(before->scenario->seed, count));
+    fprintf(stream,
+            count > 1 ? "\nMeans over %s, with the range where they differ.\n\n" : "\nWith %s.\n\n",
+            seeds_phrase(before->scenario->seed, count));
     print_comparison(&before->spread, &after->spread, DETAIL_FULL, stream);
 }
 
@@ -150,7 +151,8 @@ static enum exit_status run(const struct arguments *arguments)
     struct output_file *page = NULL;
     show_progress_of_trials("compare");
     bool done = seeds_given(arguments, &seed_count, &error) &&
-                load_sides(arguments, &before, &after, &error) && open_page(arguments, &page, &error) &&
+                load_sides(arguments, &before, &after, &error) &&
+                open_page(arguments, &page, &error) &&
                 play_side(&before, before.scenario, seed_count, &warnings, &error) &&
                 play_side(&after, before.scenario, seed_count, &warnings, &error);
     if (done && page) {

@@ -1,5 +1,6 @@
 /* A story owns the inquiry that it reads. Here there is one inquiry for all, which is lent to a
- * story while its narrator speaks. To keep that cheap, a narrator hears only what can concern it. */
+ * story while its narrator speaks. To keep that cheap, a narrator hears only what can concern it.
+ */
 #include "sim/diagnosis/anthology.h"
 
 struct chapter {
@@ -34,8 +35,8 @@ size_t job_observed(const struct job_index *index, const struct observation *obs
            : changed   ? job_number(index, host, changed->cluster, changed->proc)
            : started   ? job_number_at(index, started->schedd, started->cluster, started->proc)
            : ended     ? job_number_at(index, ended->schedd, ended->cluster, ended->proc)
-           : sent ? job_number_at(index, sent->schedd, sent->cluster, sent->proc)
- : NO_JOB;
+           : sent      ? job_number_at(index, sent->schedd, sent->cluster, sent->proc)
+                       : NO_JOB;
 }
 
 /* Most of a run is mail to and from startds. Stories are told from the records that follow it. */
@@ -63,7 +64,8 @@ static void narrate_to_all(struct anthology *anthology, const struct observation
 {
     size_t kept = 0;
     ARRAY_EACH (chapter, anthology->in_queue) {
-        const struct job_result *job = &anthology->inquiry.trial.results->jobs[(*chapter)->story.job];
+        const struct job_result *job =
+            &anthology->inquiry.trial.results->jobs[(*chapter)->story.job];
         if (!job->completed) {
             narrate(anthology, *chapter, observation);
             anthology->in_queue.items[kept++] = *chapter;

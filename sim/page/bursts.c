@@ -129,10 +129,12 @@ static void put_into_words(const struct scenario *scenario, const struct burst *
     for (size_t i = 0; i < burst->count; i++) {
         const struct run *run = burst->first[i].run;
         leftovers += run->via == WIRE__JOB_PLACED__VIA__LEFTOVER;
-        races |= run->via == WIRE__JOB_PLACED__VIA__LEFTOVER && run->host != burst->first->run->host;
+        races |=
+            run->via == WIRE__JOB_PLACED__VIA__LEFTOVER && run->host != burst->first->run->host;
     }
     const char *jobs = counted(burst->count, "job");
-    moment->title = burst->flocked == burst->count ? string_format("%s flock", jobs) : races && 2 * leftovers > burst->count
+    moment->title = burst->flocked == burst->count ? string_format("%s flock", jobs)
+                    : races && 2 * leftovers > burst->count
                         ? string_format("Leftover race for %s", jobs)
                         : string_format("%s placed", jobs);
     moment->text = string_format(
@@ -152,14 +154,15 @@ static void add_burst(struct sketch *sketch, const struct inquiry *inquiry,
 {
     vtime_us at_us = burst->first->run->placed_us;
     const struct handout *handout = handout_behind(&inquiry->cycles, burst->first->job, at_us);
-    vtime_us from_us = handout ? vtime_later(handout->key.cycle->at_us, at_us - 5 * SECOND_US) : at_us;
+    vtime_us from_us =
+        handout ? vtime_later(handout->key.cycle->at_us, at_us - 5 * SECOND_US) : at_us;
     vtime_us to_us = last_placement(burst) + burst->claiming_us;
     vtime_us margin_us = 20 * MILLISECOND_US + (to_us - from_us) / 10;
-    struct moment moment = {
-        .from_us = from_us - margin_us,
-        .at_us = at_us,
-        .to_us = to_us + margin_us,
-        .interest = burst->passed_over ? INTEREST_PASSING_OVER : INTEREST_ORDINARY};
+    struct moment moment = {.from_us = from_us - margin_us,
+                            .at_us = at_us,
+                            .to_us = to_us + margin_us,
+                            .interest =
+                                burst->passed_over ? INTEREST_PASSING_OVER : INTEREST_ORDINARY};
     if (burst->count == 1) {
         put_one_into_words(sketch->results, burst->first, &moment);
     } else {

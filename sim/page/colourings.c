@@ -5,13 +5,14 @@
 
 struct colourings {
     const struct results *results;
-    json_t *runs[COLOURING_COUNT]; /* By the name of each category, in the order met. */
+    json_t *runs[COLOURING_COUNT];    /* By the name of each category, in the order met. */
     word_list names[COLOURING_COUNT]; /* Those with a colour of their own. */
 };
 
 static const char *rank_category(bool passed_over)
 {
-    return string_intern(passed_over ? "passed over a better machine" : "no better machine was free");
+    return string_intern(passed_over ? "passed over a better machine"
+                                     : "no better machine was free");
 }
 
 /* Interned. */
@@ -27,7 +28,8 @@ static const char *name_in(const struct results *results, enum colouring colouri
     case COLOUR_BY_OWNER:
         return submitter_of_job(job->ad);
     default:
-        return run_was_placed(run) ? rank_category(run->passed_over.host != NO_HOST) : string_intern(via_name(run->via));
+        return run_was_placed(run) ? rank_category(run->passed_over.host != NO_HOST)
+                                   : string_intern(via_name(run->via));
     }
 }
 
@@ -50,8 +52,7 @@ static void choose_names(json_t *runs, word_list *names)
         if (names->count > room) {
             size_t least = 0;
             for (size_t i = 1; i < names->count; i++) {
-                bool is_less =
-                    runs_of(runs, names->items[i]) <= runs_of(runs, names->items[least]);
+                bool is_less = runs_of(runs, names->items[i]) <= runs_of(runs, names->items[least]);
                 least = is_less ? i : least;
             }
             ARRAY_REMOVE(*names, least);
@@ -76,7 +77,7 @@ struct colourings *colourings_create(const struct results *results)
         for (size_t job = 0; job < results->submitted_count; job++) {
             ARRAY_EACH (run, results->jobs[job].runs) {
                 count_runs(colourings->runs[colouring],
-                             name_in(results, colouring, &results->jobs[job], run), 1);
+                           name_in(results, colouring, &results->jobs[job], run), 1);
             }
         }
         choose_names(colourings->runs[colouring], &colourings->names[colouring]);

@@ -28,10 +28,9 @@ void moment_add(struct sketch *sketch, struct moment moment)
 static const char *event_phrase(const struct scenario *scenario, const struct scenario_event *event)
 {
     if (event->kind == EVENT_PARTITION || event->kind == EVENT_HEAL) {
-        return string_format("The link between %s and %s is %s",
-                             scenario->realms.items[event->realms[0]],
-                             scenario->realms.items[event->realms[1]],
-                             event->kind == EVENT_HEAL ? "back" : "cut");
+        return string_format(
+            "The link between %s and %s is %s", scenario->realms.items[event->realms[0]],
+            scenario->realms.items[event->realms[1]], event->kind == EVENT_HEAL ? "back" : "cut");
     }
     return string_format("%s %s", name_of_host(scenario, event->host),
                          event->kind == EVENT_CRASH   ? "crashes"
@@ -113,15 +112,14 @@ static void find_drains(struct sketch *sketch)
         const char *host = name_of_host(sketch->scenario, drain->host);
         vtime_us end_us = vtime_earlier(drain->end_us, sketch->results->end_us);
         vtime_us margin_us = 5 * SECOND_US + (end_us - drain->start_us) / 10;
-        moment_add(
-            sketch,
-            (struct moment){
-                drain->start_us - margin_us, drain->start_us, end_us + margin_us,
-                INTEREST_POWER_OR_DRAIN, string_format("%s drains", host),
-                string_format("%s drains from %s to %s, with %s.", host,
-                              duration_phrase(drain->start_us),
-                              drain->end_us == VTIME_NEVER ? "the end" : duration_phrase(end_us),
-                              counted(drain->evictions, "eviction"))});
+        moment_add(sketch, (struct moment){
+                               drain->start_us - margin_us, drain->start_us, end_us + margin_us,
+                               INTEREST_POWER_OR_DRAIN, string_format("%s drains", host),
+                               string_format("%s drains from %s to %s, with %s.", host,
+                                             duration_phrase(drain->start_us),
+                                             drain->end_us == VTIME_NEVER ? "the end"
+                                                                          : duration_phrase(end_us),
+                                             counted(drain->evictions, "eviction"))});
     }
 }
 
@@ -133,12 +131,12 @@ struct first {
 static void add_eviction(struct sketch *sketch, const struct inquiry *inquiry, struct first first)
 {
     vtime_us at_us = first.run->end_us;
-    moment_add(sketch,
-               (struct moment){
-                   at_us - 4 * SECOND_US, at_us, at_us + 6 * SECOND_US, INTEREST_EVICTION,
-                   string_format("First eviction by %s", rule_name(first.run->eviction.rule)),
-                   string_format("Job %s %s.", job_label(sketch->scenario, first.job),
-                                 eviction_phrase(inquiry, first.run))});
+    moment_add(
+        sketch,
+        (struct moment){at_us - 4 * SECOND_US, at_us, at_us + 6 * SECOND_US, INTEREST_EVICTION,
+                        string_format("First eviction by %s", rule_name(first.run->eviction.rule)),
+                        string_format("Job %s %s.", job_label(sketch->scenario, first.job),
+                                      eviction_phrase(inquiry, first.run))});
 }
 
 static void add_reuse(struct sketch *sketch, struct first first)

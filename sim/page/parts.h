@@ -37,7 +37,7 @@ struct moment {
         INTEREST_EVICTION,
         INTEREST_PASSING_OVER,
         INTEREST_FAULT,
-    } interest; /* The page opens on the first moment of the highest. */
+    } interest;        /* The page opens on the first moment of the highest. */
     const char *title; /* Interned, as is the text. */
     const char *text;
 };

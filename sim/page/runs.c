@@ -102,10 +102,10 @@ static json_t *load_json(const struct load *load, size_t node_count)
     for (size_t i = 0; i < node_count * COLOURING_COUNT * MOST_CATEGORIES; i++) {
         json_t *series = series_json(load->cores + i * load->steps, load->steps);
         if (series) {
-            json_array_append_new(list, json_pack("[IIIo]",
-                                                  (json_int_t)(i / MOST_CATEGORIES / COLOURING_COUNT),
-                                                  (json_int_t)(i / MOST_CATEGORIES % COLOURING_COUNT),
-                                                  (json_int_t)(i % MOST_CATEGORIES), series));
+            json_array_append_new(
+                list, json_pack("[IIIo]", (json_int_t)(i / MOST_CATEGORIES / COLOURING_COUNT),
+                                (json_int_t)(i / MOST_CATEGORIES % COLOURING_COUNT),
+                                (json_int_t)(i % MOST_CATEGORIES), series));
         }
     }
     return json_pack("{so so}", "step", json_time(load->step_us), "series", list);
@@ -115,7 +115,8 @@ static void add_load(struct sketch *sketch, const struct colourings *colourings,
 {
     const struct results *results = sketch->results;
     size_t node_count = json_array_size(sketch->nodes.list);
-    vtime_us most_steps = vtime_earlier(MOST_STEPS, 1 + MOST_STEPS_OF_ALL_NODES / (vtime_us)node_count);
+    vtime_us most_steps =
+        vtime_earlier(MOST_STEPS, 1 + MOST_STEPS_OF_ALL_NODES / (vtime_us)node_count);
     vtime_us unit_us = results->end_us >= most_steps * MINUTE_US ? MINUTE_US : SECOND_US;
     struct load load = {.step_us = (1 + (results->end_us - 1) / most_steps / unit_us) * unit_us,
                         .end_us = results->end_us};
@@ -158,8 +159,8 @@ json_t **runs_add(struct sketch *sketch, const job_list *explained)
     bool every_run = run_count <= sketch->allowance.runs;
     if (every_run) {
         list_jobs(&listing, is_explained, true);
-        every_run =
-            embedded_size(listing.jobs) + embedded_size(listing.runs) <= sketch->allowance.bytes / 2;
+        every_run = embedded_size(listing.jobs) + embedded_size(listing.runs) <=
+                    sketch->allowance.bytes / 2;
     }
     if (!every_run) {
         list_jobs(&listing, is_explained, false);

@@ -83,9 +83,9 @@ static json_t *links_json(const struct scenario *scenario)
     size_t count = scenario->realms.count;
     for (size_t one = 0; count <= MOST_REALMS_WITH_LINKS && one < count; one++) {
         for (size_t other = one + 1; other < count; other++) {
-            json_array_append_new(links,
-                                  json_pack("[IIo]", (json_int_t)one, (json_int_t)other,
-                                            json_time(scenario->latencies_us[one * count + other])));
+            json_array_append_new(
+                links, json_pack("[IIo]", (json_int_t)one, (json_int_t)other,
+                                 json_time(scenario->latencies_us[one * count + other])));
         }
     }
     return links;

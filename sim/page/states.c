@@ -27,11 +27,11 @@ struct states *states_create(struct sketch *sketch)
 {
     const struct scenario *scenario = sketch->scenario;
     struct states *states = memory_allocate(1, sizeof *states);
-    *states = (struct states){
-        .sketch = sketch,
-        .since_us = memory_allocate(scenario->hosts.count, sizeof *states->since_us),
-        .spans = json_array(),
-        .cuts = json_array()};
+    *states = (struct states){.sketch = sketch,
+                              .since_us =
+                                  memory_allocate(scenario->hosts.count, sizeof *states->since_us),
+                              .spans = json_array(),
+                              .cuts = json_array()};
     for (size_t host = 0; host < scenario->hosts.count; host++) {
         states->since_us[host][STATE_DOWN] = states->since_us[host][STATE_ELECTION] = VTIME_NEVER;
         states->since_us[host][STATE_ASLEEP] = scenario->hosts.items[host].asleep ? 0 : VTIME_NEVER;

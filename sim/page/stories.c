@@ -20,7 +20,8 @@ struct choice {
 
 static void choose(struct choice *choice, size_t job)
 {
-    if (job < choice->results->submitted_count && choice->results->jobs[job].ad && !choice->is_chosen[job]) {
+    if (job < choice->results->submitted_count && choice->results->jobs[job].ad &&
+        !choice->is_chosen[job]) {
         choice->is_chosen[job] = true;
         ARRAY_PUSH(choice->jobs, job);
     }
@@ -35,7 +36,8 @@ static void choose_named(struct choice *choice, const char *sentence)
         size_t job = 0;
         struct error not_a_job;
         size_t length = strlen(words.items[i]);
-        const char *word = name_intern_bytes(words.items[i], length - (words.items[i][length - 1] == '.'))->text;
+        const char *word =
+            name_intern_bytes(words.items[i], length - (words.items[i][length - 1] == '.'))->text;
         if (strcasecmp(words.items[i - 1], "job") == 0 &&
             job_chosen(choice->results->scenario, word, &job, &not_a_job)) {
             choose(choice, job);
@@ -119,7 +121,8 @@ static json_t *told(struct phrasebook *book, const struct story *story)
         json_array_append(places, place_of(book, strsep(&rest, "\n")));
     }
     free(printout.text);
-    json_t *entry = json_pack("{so so}", "verdict", json_text(story->verdict.code), "lines", places);
+    json_t *entry =
+        json_pack("{so so}", "verdict", json_text(story->verdict.code), "lines", places);
     book->bytes += embedded_size(entry) + 1;
     return entry;
 }

@@ -61,9 +61,9 @@ static vtime_us claim_begun(const struct results *so_far, const struct observati
                             size_t schedd, vtime_us sent_us)
 {
     const struct ad *ad = observation->mail->ads[0];
-    const struct job_result *job = &so_far->jobs[job_number(
-        &so_far->index, schedd, (int32_t)ad_integer(ad, NAME("ClusterId")),
-        (int32_t)ad_integer(ad, NAME("ProcId")))];
+    const struct job_result *job =
+        &so_far->jobs[job_number(&so_far->index, schedd, (int32_t)ad_integer(ad, NAME("ClusterId")),
+                                 (int32_t)ad_integer(ad, NAME("ProcId")))];
     const struct run *run = job->runs.count ? &ARRAY_LAST(job->runs) : NULL;
     return run && run->host == observation->host && run->start_us == VTIME_NEVER
                ? vtime_earlier(run->placed_us, sent_us)
@@ -106,12 +106,13 @@ void traffic_observe(struct traffic *traffic, const struct results *so_far,
     }
     const struct sketch *sketch = traffic->sketch;
     size_t sender = host_named(sketch->scenario, observation->peer.host);
-    struct message message = {
-        .sent_us = observation->at_us - latency_between(sketch->scenario, sender, observation->host),
-        .arrived_us = observation->at_us,
-        .from = node_of(sketch, sender, observation->peer.daemon),
-        .to = node_of(sketch, observation->host, observation->daemon),
-        .kind = kind_of(observation->mail)};
+    struct message message = {.sent_us =
+                                  observation->at_us -
+                                  latency_between(sketch->scenario, sender, observation->host),
+                              .arrived_us = observation->at_us,
+                              .from = node_of(sketch, sender, observation->peer.daemon),
+                              .to = node_of(sketch, observation->host, observation->daemon),
+                              .kind = kind_of(observation->mail)};
     if (message.from == message.to || message.from == NO_NODE_SHOWN ||
         message.to == NO_NODE_SHOWN) {
         return;
@@ -140,9 +141,10 @@ void traffic_finish(struct traffic *traffic)
     }
     sketch_set(traffic->sketch, "messages", list);
     if (traffic->moments_only) {
-        ARRAY_PUSH(traffic->sketch->left_out,
-                   string_format("The map shows %zu of %zu messages: the first ones of each moment.",
-                                 traffic->messages.count, traffic->seen));
+        ARRAY_PUSH(
+            traffic->sketch->left_out,
+            string_format("The map shows %zu of %zu messages: the first ones of each moment.",
+                          traffic->messages.count, traffic->seen));
     }
     ARRAY_FREE(traffic->messages);
     ARRAY_FREE(traffic->kept_in);
