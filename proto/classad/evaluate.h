@@ -21,9 +21,12 @@ struct value evaluate_attribute(struct evaluator *evaluator, const struct name *
 /* Why the last evaluation was abandoned with the value `error`, or NULL if it ran to its end. */
 const char *evaluator_failure(const struct evaluator *evaluator);
 
+/* Whether any evaluation has run out of steps, or any pattern has hit its limits. Thousands like it
+ * would take hours, so all later evaluations get far fewer steps, and the caller should give up. */
+bool evaluator_has_overrun(const struct evaluator *evaluator);
+
 /* Grows whenever an evaluation reads the clock, draws a random number or may look at the text of an
- * expression. If an evaluation left it
- * as it was, the same ads will always give the same value. */
+ * expression. If an evaluation left it as it was, the same ads will always give the same value. */
 uint64_t evaluator_unrepeatable_count(const struct evaluator *evaluator);
 
 /* Whether each ad's Requirements holds against the other. */

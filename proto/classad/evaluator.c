@@ -1,6 +1,7 @@
 /* The evaluator's life, its limits and its scratch memory. */
 #include "proto/classad/evaluator.h"
 
+#include "proto/base/work_limit.h"
 #include "proto/classad/layer.h"
 #include "proto/classad/pattern.h"
 #include "proto/classad/unparse.h"
@@ -8,7 +9,8 @@
 enum {
     MOST_NESTING = 400, /* As in HTCondor, which finds circular references this way. */
     MOST_HEIGHT = 4000,
-    MOST_STEPS = 20 * 1000 * 1000
+    MOST_STEPS = WORK_LIMIT(20 * 1000 * 1000, 200 * 1000),
+    STEPS_AFTER_OVERRUN = 100 * 1000
 };
 
 const struct nested_ad no_home;
@@ -39,6 +41,11 @@ void evaluator_set_time(struct evaluator *evaluator, int64_t unix_time)
 const char *evaluator_failure(const struct evaluator *evaluator)
 {
     return evaluator->failure;
+}
+
+bool evaluator_has_overrun(const struct evaluator *evaluator)
+{
+    return evaluator->has_overrun;
 }
 
 uint64_t evaluator_unrepeatable_count(const struct evaluator *evaluator)
@@ -122,7 +129,7 @@ static inline void begin(struct evaluator *evaluator, const struct ad *my, const
         arena_reset(&evaluator->scratch);
         evaluator->scratch_is_used = false;
     }
-    evaluator->steps_left = MOST_STEPS;
+    evaluator->steps_left = evaluator->has_overrun ? STEPS_AFTER_OVERRUN : MOST_STEPS;
     evaluator->my.ad = my ? my : &empty;
     evaluator->my.parent = target ? &evaluator->match : NULL;
     evaluator->my.fallback = target ? &evaluator->target : NULL;

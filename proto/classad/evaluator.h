@@ -16,6 +16,7 @@ struct evaluator {
     int64_t steps_left;  /* A step is about one term visited or one byte made. */
     uint32_t nesting;    /* Of the attributes and list items now being evaluated. */
     uint32_t height;     /* Of all their trees together. */
+    bool has_overrun;
 
     int64_t unix_time;    /* Read it with evaluator_now. */
     struct random random; /* Draw from it through evaluator_random. */
@@ -87,6 +88,7 @@ static inline bool evaluator_spend(struct evaluator *evaluator, size_t steps)
 {
     evaluator->steps_left -= (int64_t)steps;
     if (__builtin_expect(evaluator->steps_left < 0, false)) {
+        evaluator->has_overrun = true;
         evaluator->failure = "it needs more work or memory than flocksim allows one expression";
     }
     return !evaluator->failure;

@@ -1,10 +1,11 @@
 #include "proto/classad/pattern.h"
 
 #include "proto/base/hash.h"
+#include "proto/base/work_limit.h"
 
 enum {
     MOST_CACHED_PATTERNS = 256,
-    MOST_BACKTRACKS = 1000 * 1000,
+    MOST_BACKTRACKS = WORK_LIMIT(1000 * 1000, 10 * 1000),
     MOST_HEAP_KIB = 32 * 1024,
     USABLE_GROUPS = 10 /* A replacement can name only \0 to \9. */
 };
@@ -143,6 +144,8 @@ int pattern_search(struct pattern *pattern, const char *subject, size_t length, 
     if (groups == PCRE2_ERROR_MATCHLIMIT) {
         evaluator_spend(cache->evaluator, MOST_BACKTRACKS);
     }
+    cache->evaluator->has_overrun |=
+        groups == PCRE2_ERROR_MATCHLIMIT || groups == PCRE2_ERROR_HEAPLIMIT;
     return groups ? groups : USABLE_GROUPS;
 }
 

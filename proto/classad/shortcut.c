@@ -1,5 +1,6 @@
 #include "proto/classad/shortcut.h"
 
+#include "proto/base/shortcuts.h"
 #include "proto/classad/builtin.h"
 #include "proto/classad/layer.h"
 
@@ -297,5 +298,5 @@ static enum shortcut choose(const struct term *term)
 
 void shortcut_choose(struct term *term)
 {
-    term->shortcut = choose(term);
+    term->shortcut = takes_shortcuts ? choose(term) : SHORTCUT_NONE;
 }

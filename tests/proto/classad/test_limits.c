@@ -131,8 +131,28 @@ static void one_evaluator_outlasts_failures_and_many_patterns(void **state)
         assert_null(evaluator_failure(evaluator));
         expression_release(expression);
     }
+    assert_false(evaluator_has_overrun(evaluator));
     ad_release(ad);
     evaluator_destroy(evaluator);
+}
+
+static void after_an_overrun_each_evaluation_gets_few_steps(void **state)
+{
+    (void)state;
+    const struct ad *ad = ad_from(formatted("%sPattern = regexp(\"^(a|aa)+$\", \"%sb\")",
+                                            chain("1", "@ + @", 40), repeated("a", 80)));
+    const struct name *runaways[] = {NAME("A40"), NAME("Pattern")};
+    for (size_t i = 0; i < COUNT_OF(runaways); i++) {
+        struct evaluator *evaluator = evaluator_create(1);
+        assert_int_equal(evaluate_attribute(evaluator, NAME("A18"), ad, NULL).integer, 1 << 18);
+        assert_false(evaluator_has_overrun(evaluator));
+        assert_int_equal(evaluate_attribute(evaluator, runaways[i], ad, NULL).type, VALUE_ERROR);
+        assert_int_equal(evaluate_attribute(evaluator, NAME("A18"), ad, NULL).type, VALUE_ERROR);
+        assert_int_equal(evaluate_attribute(evaluator, NAME("A8"), ad, NULL).integer, 1 << 8);
+        assert_true(evaluator_has_overrun(evaluator));
+        evaluator_destroy(evaluator);
+    }
+    ad_release(ad);
 }
 
 int main(void)
@@ -145,6 +165,7 @@ int main(void)
         cmocka_unit_test(work_that_doubles_at_each_step_is_cut_short),
         cmocka_unit_test(a_pattern_that_backtracks_without_end_is_an_error),
         cmocka_unit_test(one_evaluator_outlasts_failures_and_many_patterns),
+        cmocka_unit_test(after_an_overrun_each_evaluation_gets_few_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
