@@ -2,10 +2,10 @@
 
 #include "proto/base/hash.h"
 #include "proto/base/name.h"
+#include "sim/input/file/wildcards.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -61,6 +61,7 @@ static bool look_up(const char *verb, const char *path, asker *ask, word_list *w
     struct lookup_answer fresh = {.question = string_format("%s %s", verb, path)};
     if (!lookups.is_closed && !find(fresh.question)) {
         if (!ask(path, &fresh.words)) {
+            ARRAY_FREE(fresh.words);
             return false;
         }
         lookup_give_answer(fresh);
@@ -161,20 +162,9 @@ bool lookup_folder(const char *path, word_list *names)
     return look_up("list", path, ask_folder, names);
 }
 
-static bool ask_matches(const char *pattern, word_list *words)
-{
-    glob_t found = {0};
-    bool has_any = glob(pattern, GLOB_MARK, NULL, &found) == 0;
-    for (size_t i = 0; has_any && i < found.gl_pathc; i++) {
-        ARRAY_PUSH(*words, string_intern(found.gl_pathv[i]));
-    }
-    globfree(&found);
-    return true;
-}
-
 void lookup_matches(const char *pattern, word_list *paths)
 {
-    look_up("match", pattern, ask_matches, paths);
+    look_up("match", pattern, wildcards_match, paths);
 }
 
 bool lookup_recall_text(const char *path, const char **text)

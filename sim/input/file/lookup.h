@@ -18,7 +18,7 @@ bool lookup_is_readable(const char *path);
 const char *lookup_real_path(const char *path);
 /* Appends the names in a folder, sorted, with `.` and `..`. On false, errno says why. */
 bool lookup_folder(const char *path, word_list *names);
-/* Appends the paths that fit a pattern of the shell, sorted. A folder's ends in a slash. */
+/* As wildcards_match, whose failure leaves errno at E2BIG. */
 void lookup_matches(const char *pattern, word_list *paths);
 
 /* For source_read. On true, the file must not be opened: `text` is the text that was kept for it,
