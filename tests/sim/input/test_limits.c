@@ -128,6 +128,11 @@ static void submit_files_are_bounded(void **state)
     (void)state;
     assert_refused(submit("queue 1000001"), "at most 1000000 jobs");
     assert_refused(submit("queue 500001 in (a b)"), "at most 1000000 jobs");
+    for (int i = 0; i < 10; i++) {
+        scratch_write(formatted("tree/%d/file", i), "");
+    }
+    assert_refused(submit(formatted("queue matching tree/%s*", repeated("*/../", 9))),
+                   "more than 100000 folders");
 }
 
 static void yaml_is_bounded(void **state)
