@@ -148,6 +148,8 @@ static void on_submit(struct node *node, const struct node_input *input)
     free(ads);
     if (submit->n_running) {
         standing_claims_request(schedd, input->mail);
+    } else if (submit->top_up && !submit->top_up->asks_for_cycle) {
+        scan_request(schedd);
     } else {
         on_jobs_submitted(node, input);
     }

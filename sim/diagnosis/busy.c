@@ -96,12 +96,6 @@ static void rank_slots(struct inquiry *inquiry, const struct job_result *job,
     ARRAY_SORT(view->slots, best_first);
 }
 
-static bool has_room(struct inquiry *inquiry, const struct known_slot *slot, const struct ad *job)
-{
-    return slot->unclaimed && ad_integer(slot->ad, NAME("Cpus")) > 0 &&
-           ads_match(inquiry->evaluator, slot->ad, job);
-}
-
 static bool is_crowded_out(struct busy_watch *watch, const struct job_result *job,
                            struct known_slot *own)
 {
@@ -114,8 +108,9 @@ static bool is_crowded_out(struct busy_watch *watch, const struct job_result *jo
     size_t counted_host = NO_HOST;
     for (size_t i = 0; i < view->slots.count && view->slots.items[i].rank > own_rank; i++) {
         const struct ranked_slot *better = &view->slots.items[i];
-        if (has_room(inquiry, &inquiry->machines.hosts[better->host].slots.items[better->index],
-                     job->ad)) {
+        if (slot_has_room(inquiry,
+                          &inquiry->machines.hosts[better->host].slots.items[better->index],
+                          job->ad)) {
             return false;
         }
         if (better->host != counted_host) {

@@ -38,7 +38,16 @@ struct watches {
     struct defrag_watch *defrag;
     struct quota_watch *quotas;
     struct unanswered_claims unanswered;
+    bool has_begun; /* Time 0 has come. */
 };
+
+static void begin(struct watches *watches)
+{
+    if (!watches->has_begun) {
+        watches->has_begun = true;
+        note_standing_jobs(watches->diagnosis);
+    }
+}
 
 static void observe(void *context, const struct observation *observation)
 {
@@ -47,6 +56,9 @@ static void observe(void *context, const struct observation *observation)
         watches->busy = busy_watch_create(&watches->diagnosis->inquiry);
         watches->defrag = defrag_watch_create(&watches->diagnosis->inquiry);
         watches->quotas = quota_watch_create();
+    }
+    if (observation->at_us >= 0) {
+        begin(watches);
     }
     busy_watch_observe(watches->busy, observation);
     defrag_watch_observe(watches->defrag, observation);
@@ -65,6 +77,7 @@ static bool examine(struct diagnosis *diagnosis, struct scenario *scenario,
     bool done =
         inquiry_play(&diagnosis->inquiry, scenario, (struct observer){observe, &watches}, error);
     if (done) {
+        begin(&watches);
         note_waiting_jobs(diagnosis);
         note_outages(diagnosis);
         note_stale_ads(diagnosis, &watches.unanswered);

@@ -64,6 +64,13 @@ void note_stale_ads(struct diagnosis *diagnosis, const struct unanswered_claims 
 /* Takes an AccountsInherited record as it is made. */
 void note_lost_usage(struct diagnosis *diagnosis, const struct observation *observation);
 
+/* ---- standing.c ---- */
+
+#define NOTE_RUNNING_BELOW_RANK "running-below-rank"
+
+/* Call it at time 0, before any job has been placed. */
+void note_standing_jobs(struct diagnosis *diagnosis);
+
 /* ---- notes.c ---- */
 
 #define NOTE_FLAT_RANK "flat-rank"

@@ -1,6 +1,7 @@
 #include "sim/diagnosis/inquiry.h"
 
 #include "nodes/knob/settings.h"
+#include "nodes/node/ad_facts.h"
 
 #include <float.h>
 #include <string.h>
@@ -152,4 +153,10 @@ bool opens_run_of_like_jobs(const struct results *results, size_t job)
         }
     }
     return false;
+}
+
+bool slot_has_room(struct inquiry *inquiry, const struct known_slot *slot, const struct ad *job)
+{
+    return slot->unclaimed && ad_integer(slot->ad, NAME("Cpus")) > 0 &&
+           ads_match(inquiry->evaluator, slot->ad, job);
 }

@@ -46,3 +46,5 @@ const char *list_phrase(const word_list *words);
 /* Whether the job differs from the one before it in anything that matching reads first: its batch,
  * Rank, Requirements or requests. The first of each such run can stand for the rest. */
 bool opens_run_of_like_jobs(const struct results *results, size_t job);
+/* Whether the slot, as it now is, could take the job. */
+bool slot_has_room(struct inquiry *inquiry, const struct known_slot *slot, const struct ad *job);

@@ -94,7 +94,8 @@ static const struct note *main_wait(const struct diagnosis *diagnosis)
 {
     const struct note *chief = NULL;
     ARRAY_EACH (note, diagnosis->notes) {
-        chief = note->jobs > (chief ? chief->jobs : 0) ? note : chief;
+        bool is_a_wait = strcmp(note->code, NOTE_RUNNING_BELOW_RANK) != 0;
+        chief = is_a_wait && note->jobs > (chief ? chief->jobs : 0) ? note : chief;
     }
     return chief;
 }
@@ -113,6 +114,27 @@ static const char *without_causes(const struct diagnosis *diagnosis, const struc
                 : well;
 }
 
+const char *what_is_left_out(const struct diagnosis *diagnosis)
+{
+    struct totals totals = totals_of(diagnosis->trial.results);
+    size_t count = totals.already_running;
+    totals_free(&totals);
+    const char *below = "";
+    ARRAY_EACH (note, diagnosis->notes) {
+        if (strcmp(note->code, NOTE_RUNNING_BELOW_RANK) == 0) {
+            below =
+                string_format(", %zu of them on a lesser machine than one with room", note->jobs);
+        }
+    }
+    const char *advice =
+        *below || !diagnosis->causes.count
+            ? " To see how jobs came to run where they do, import the pool with --history."
+            : "";
+    return count ? string_format("This leaves out the %s already running at time 0%s.%s",
+                                 counted(count, "job"), below, advice)
+                 : NULL;
+}
+
 const char *diagnosis_opening(const struct diagnosis *diagnosis)
 {
     struct totals totals = totals_of(diagnosis->trial.results);
@@ -122,12 +144,7 @@ const char *diagnosis_opening(const struct diagnosis *diagnosis)
                                               what_follows(diagnosis))
                               : without_causes(diagnosis, &totals);
     if (totals.already_running) {
-        opening = string_format(
-            "%s This leaves out the %s already running at time 0%s", opening,
-            counted(totals.already_running, "job"),
-            diagnosis->causes.count
-                ? "."
-                : ": to see how jobs came to run where they do, import the pool with --history.");
+        opening = string_format("%s %s", opening, what_is_left_out(diagnosis));
     }
     totals_free(&totals);
     return opening;

@@ -157,12 +157,23 @@ static struct note verdict_from(struct inquiry *inquiry, const struct job_result
     return note;
 }
 
+static const char *hold_phrase(const struct job_result *job)
+{
+    const char *reason = ad_text(job->ad, NAME("HoldReason"));
+    if (job->status_knob) {
+        return job->status_knob[0] ? string_format(" by %s", job->status_knob) : "";
+    }
+    return reason[0] ? string_format(" (%s)", reason) : "";
+}
+
 struct note why_waiting(struct inquiry *inquiry, const struct job_result *job)
 {
     if (job->held) {
-        return (struct note){.code = "held",
-                             .jobs = 1,
-                             .summary = "It is held, and a held job is offered to no pool."};
+        return (struct note){
+            .code = "held",
+            .jobs = 1,
+            .summary = string_format("It is held%s, and a held job is offered to no pool.",
+                                     hold_phrase(job))};
     }
     struct survey survey = {0};
     take_survey(inquiry, job, &survey);

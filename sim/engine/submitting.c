@@ -118,7 +118,8 @@ void submit_more(struct engine *engine, const struct scenario_submission *model,
     draft_begin(&draft, scenario, model->batch, cluster, count);
     Wire__TopUp top_up = {WIRE_TYPE(top_up),
                           .submission = (uint32_t)(model - scenario->submissions.items),
-                          .first_proc = (uint32_t)(first % model_count)};
+                          .first_proc = (uint32_t)(first % model_count),
+                          .asks_for_cycle = 2 * count >= draft.batch->keep_idle};
     draft.message.top_up = &top_up;
     for (size_t proc = 0; proc < count; proc++) {
         struct random random = {random_derive(draft.seed, "top-up", first + proc)};

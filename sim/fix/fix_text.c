@@ -190,6 +190,16 @@ static const char *verdict(const struct repair *repair)
                : string_format("No fix was found: of %s, none works under %s.", tried, seeds);
 }
 
+static bool may_need_longer(const struct repair *repair)
+{
+    ARRAY_EACH (failure, repair->failures) {
+        if (failure->verdict == VERDICT_STOPS_JOBS) {
+            return repair->scenario->until_us != VTIME_NEVER && !keeps_jobs_idle(repair->scenario);
+        }
+    }
+    return false;
+}
+
 void print_repair(const struct repair *repair, FILE *stream)
 {
     print_heading(repair, stream);
@@ -201,6 +211,12 @@ void print_repair(const struct repair *repair, FILE *stream)
     }
     print_failures(repair, stream);
     print_paragraph("", verdict(repair), stream);
+    if (!repair->best && may_need_longer(repair)) {
+        fputs(
+            "Some met the goal, but had started fewer jobs when the run ended. If those jobs can\n"
+            "wait, try a later --until.\n",
+            stream);
+    }
     double unstarted =
         FIGURE(repair->before.mean, "submitted") - FIGURE(repair->before.mean, "started");
     if (!repair->aim && repair->is_already_met && unstarted > 0) {

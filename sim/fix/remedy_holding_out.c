@@ -146,14 +146,15 @@ static void offer_realms(struct repair *repair, int64_t seconds)
     ARRAY_FREE(realms);
 }
 
-/* Rivals are tried in this order, so the gentler come first. A shorter wait than the usual is for
+/* Rivals are tried in this order, so the gentler come first. Shorter waits than the usual are for
  * a run that ends too soon for that. */
 void offer_holding_out(struct repair *repair)
 {
     const index_list *batches = &repair->concerned[CONCERN_PLACEMENT];
     int64_t patience = patience_seconds(repair);
-    const int64_t waits[] = {patience, patience / 2, patience * 4};
-    for (size_t i = 0; i < COUNT_OF(waits); i++) {
+    const int64_t waits[] = {patience, patience / 2, patience * 4, patience / 4};
+    bool is_brief = repair->scenario->until_us < 2 * patience * SECOND_US;
+    for (size_t i = 0; i < COUNT_OF(waits) - !is_brief; i++) {
         offer_realms(repair, waits[i]);
         for (enum ladder ladder = LADDER_ENOUGH; ladder <= LADDER_EACH; ladder++) {
             offer_ladder(repair, batches, ladder, waits[i]);

@@ -98,6 +98,23 @@ static void offer_depth_first(struct repair *repair)
     remedy_offer(repair, &remedy);
 }
 
+/* Without leftovers a machine gains one job a cycle, however much the jobs want it. */
+static void offer_leftovers(struct repair *repair)
+{
+    static const char KNOB[] = "CLAIM_PARTITIONABLE_LEFTOVERS";
+    struct remedy remedy = {
+        .title = "let a machine fill within one cycle",
+        .price = "Leftovers bypass the negotiator, so one user can take more than a fair share."};
+    for (size_t host = 0; host < repair->scenario->hosts.count; host++) {
+        const struct ad *const *settings = repair->scenario->hosts.items[host].setup.settings;
+        if ((settings[DAEMON_SCHEDD] && !setting_boolean(settings[DAEMON_SCHEDD], KNOB)) ||
+            (settings[DAEMON_STARTD] && !setting_boolean(settings[DAEMON_STARTD], KNOB))) {
+            remedy_add(&remedy, EDIT_CONFIG, host, string_format("%s = true", KNOB));
+        }
+    }
+    remedy_offer(repair, &remedy);
+}
+
 void offer_fresh_claims(struct repair *repair)
 {
     struct remedy remedy = {
@@ -125,5 +142,6 @@ void offer_negotiation(struct repair *repair)
     }
     offer_sort_keys(repair);
     offer_depth_first(repair);
+    offer_leftovers(repair);
     offer_fresh_claims(repair);
 }

@@ -78,4 +78,8 @@ void remains_list(const struct repair *repair, const struct proposal *fix, word_
     ARRAY_EACH (sentence, repair->untouched) {
         ARRAY_PUSH(*remains, *sentence);
     }
+    const char *left_out = what_is_left_out(&repair->diagnosis);
+    if (left_out) {
+        ARRAY_PUSH(*remains, left_out);
+    }
 }

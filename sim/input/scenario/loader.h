@@ -6,7 +6,7 @@
 #include "sim/input/scenario/scenario.h"
 
 enum {
-    MOST_HOSTS = WORK_LIMIT(100000, 64)
+    MOST_HOSTS = WORK_LIMIT(150000, 64)
 };
 
 /* The `config_files` and `config` of one entry. Either may be absent. */

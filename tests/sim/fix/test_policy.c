@@ -192,6 +192,18 @@ static void an_outage_is_shortened_as_far_as_settings_can(void **state)
     assert_status(FLOCKSIM("fix", recorded_scenario("had-link-down"), "--seeds", "1"), 1);
 }
 
+static void a_run_that_ends_soon_is_fixed_within_it(void **state)
+{
+    (void)state;
+    assert_contains(lines_of(best_fix(FIX(recorded_scenario("flock-overflow")))), "QDate > 45");
+    assert_contains(lines_of(best_fix(FIX(recorded_scenario("pool-no-leftovers")))),
+                    "CLAIM_PARTITIONABLE_LEFTOVERS = true");
+    struct outcome outcome =
+        FLOCKSIM("fix", recorded_scenario("pool-no-leftovers"), "--who", "user", "--seeds", "2");
+    assert_status(outcome, 1);
+    assert_contains(outcome.output, "try a later --until");
+}
+
 static void a_longer_lease_saves_the_jobs_across_a_cut(void **state)
 {
     (void)state;
@@ -219,6 +231,7 @@ int main(void)
         cmocka_unit_test(lent_quota_is_kept_free_or_taken_back),
         cmocka_unit_test(stale_ads_are_forgotten_sooner),
         cmocka_unit_test(an_outage_is_shortened_as_far_as_settings_can),
+        cmocka_unit_test(a_run_that_ends_soon_is_fixed_within_it),
         cmocka_unit_test(a_longer_lease_saves_the_jobs_across_a_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

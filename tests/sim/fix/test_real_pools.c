@@ -89,8 +89,12 @@ static void running_jobs_are_not_blamed(void **state)
     assert_int_equal(count_runs(RUN(path), 0, "passed_over", "*"), 0);
     assert_int_equal(json_array_size(member(WHY(path), "causes")), 0);
     assert_contains(text_at(WHY(path), "summary"), "already running");
+    assert_string_equal(text_at(WHY(path), "notes.0.code"), "running-below-rank");
+    assert_contains(joined(member(FIX(path), "remains")), "--history");
     assert_string_equal(text_at(WHY(path, "1.0"), "verdict.code"), "already-running");
     assert_true(json_is_true(member(FIX(path), "already_met")));
+    path = scenario_file(replaced(read_file(path), "host: small", "host: large"));
+    assert_int_equal(json_array_size(member(WHY(path), "notes")), 0);
 }
 
 static void why_says_when_only_the_end_of_the_work_ended_a_wait(void **state)

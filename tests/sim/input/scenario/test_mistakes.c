@@ -81,7 +81,7 @@ static const struct mistake VALUE_MISTAKES[] = {
     {POOL "  - ^{name: EXEC2.b.example, realm: NORTH, daemons: [schedd]}\n", "on line 7", "own"},
     {NAMED("^'x{9..1}'"), "backwards", "smaller"},
     {NAMED("^'x[1-9]'"), "not a host name", "{01..20}"},
-    {NAMED("^'x{1..999999999}y{1..999999999}z{1..999999999}'"), "100000 hosts", "fewer"},
+    {NAMED("^'x{1..999999999}y{1..999999999}z{1..999999999}'"), "150000 hosts", "fewer"},
     {EXTRA("memory: ^64 gigs"), "no unit \"gigs\"", "GB"},
     {EXTRA("memory: ^0"), "at least 1 MB", "16GB"},
     {EXTRA("mips: ^30.000"), "whole number", "separator"},
