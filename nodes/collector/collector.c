@@ -117,6 +117,12 @@ static void on_update(struct node *node, const struct node_input *input)
     }
 }
 
+bool collector_only_files(const struct ad *settings, bool keeps_files, const struct mail *mail)
+{
+    return MAIL_IS(mail, update) && !((const Wire__Update *)mail->body)->flock_level &&
+           !keeps_files && !*ad_text(settings, NAME("COLLECTOR_REQUIREMENTS"));
+}
+
 /* A query does not check age: a dead daemon's ad is served until a sweep removes it. */
 static void on_query(struct node *node, const struct node_input *input)
 {

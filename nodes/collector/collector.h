@@ -4,3 +4,6 @@
 #include "nodes/node/node.h"
 
 extern const struct role collector_role;
+
+/* Whether a collector only files this mail, with no reply, record or write. */
+bool collector_only_files(const struct ad *settings, bool keeps_files, const struct mail *mail);

@@ -7,10 +7,6 @@
 #include "proto/base/random.h"
 #include "proto/classad/evaluate.h"
 
-enum {
-    MOST_TIMERS = 5
-};
-
 struct node {
     const struct role *role;
     const char *host; /* Interned. */

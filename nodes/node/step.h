@@ -14,6 +14,11 @@ struct peer {
     enum daemon daemon;
 };
 
+enum {
+    MOST_TIMERS = 5
+};
+
+/* With a subject of 0 it is a timer's: only the latest of its kind counts. */
 struct alarm {
     uint32_t kind;    /* The daemon's own numbering. */
     uint64_t subject; /* Likewise. */

@@ -46,6 +46,13 @@ void roster_step(struct roster *roster, uint32_t node, const struct node_input *
     }
 }
 
+bool roster_is_silent(uint32_t node, const struct node_input *input, const struct ad *settings,
+                      bool keeps_files)
+{
+    return node_daemon(node) == DAEMON_COLLECTOR && input->kind == INPUT_MAIL &&
+           collector_only_files(settings, keeps_files, input->mail);
+}
+
 void roster_crash(struct roster *roster, size_t host)
 {
     for (enum daemon daemon = 0; daemon < DAEMON_COUNT; daemon++) {

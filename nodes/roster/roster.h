@@ -26,6 +26,9 @@ static inline enum daemon node_daemon(uint32_t node)
 /* A Boot message makes the daemon, and a Stop message ends it. Any other input needs it running. */
 void roster_step(struct roster *roster, uint32_t node, const struct node_input *input,
                  struct outbox *out);
+/* Whether the input is sure to have no effect, in a daemon with these settings. */
+bool roster_is_silent(uint32_t node, const struct node_input *input, const struct ad *settings,
+                      bool keeps_files);
 /* Forgets the host's daemons without a last step. */
 void roster_crash(struct roster *roster, size_t host);
 void roster_free(struct roster *roster);

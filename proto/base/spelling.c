@@ -44,11 +44,12 @@ void suggestion_offer(struct suggestion *suggestion, const char *known)
 {
     size_t typed_length = strlen(suggestion->typed);
     size_t known_length = strlen(known);
-    if (typed_length > LONGEST_WORD || known_length > LONGEST_WORD) {
+    size_t allowed = smaller(1 + typed_length / 5, 3);
+    if (typed_length > LONGEST_WORD || known_length > LONGEST_WORD ||
+        typed_length > known_length + allowed || known_length > typed_length + allowed) {
         return;
     }
     size_t distance = edit_distance(suggestion->typed, typed_length, known, known_length);
-    size_t allowed = smaller(1 + typed_length / 5, 3);
     if (distance <= allowed && (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = known;
         suggestion->distance = distance;

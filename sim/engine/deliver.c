@@ -1,9 +1,17 @@
 /* From an event that is due to its daemon's input. */
 #include "sim/engine/state.h"
 
+#include "proto/base/shortcuts.h"
+
 static void add_step(struct engine *engine, int32_t node, struct node_input input)
 {
-    ARRAY_PUSH(engine->steps, (struct step){.node = (uint32_t)node, .input = input});
+    struct step step = {.node = (uint32_t)node, .input = input};
+    const struct played_host *host = &engine->hosts[node_host(step.node)];
+    step.is_silent =
+        takes_shortcuts &&
+        roster_is_silent(step.node, &input, host->setup->settings[node_daemon(step.node)],
+                         host->may_crash);
+    ARRAY_PUSH(engine->steps, step);
 }
 
 void deliver_from_engine(struct engine *engine, uint32_t node, vtime_us at_us, struct mail mail)
@@ -73,9 +81,16 @@ void deliver_arrival(struct engine *engine, struct event event)
     }
 }
 
+/* The daemon would only drop the alarm of a timer that it has moved since. */
+static bool is_superseded(const struct engine *engine, const struct event *event)
+{
+    return takes_shortcuts && event->kind == DUE_ALARM && !event->mail && !event->alarm.subject &&
+           engine->lives[event->sender].timers_us[event->alarm.kind] != event->at_us;
+}
+
 static void deliver_to_sender(struct engine *engine, struct event event, enum input_kind kind)
 {
-    if (!sender_lives(engine, &event)) {
+    if (!sender_lives(engine, &event) || is_superseded(engine, &event)) {
         mail_destroy(event.mail);
         return;
     }

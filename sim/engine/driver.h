@@ -8,6 +8,7 @@ struct step {
     uint32_t node;
     struct node_input input;
     struct outbox outbox; /* Arrives empty. */
+    bool is_silent;       /* It can have no effect, so it may wait for its daemon's next step. */
 };
 
 struct driver {

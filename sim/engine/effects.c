@@ -66,6 +66,9 @@ static void set_alarm(struct engine *engine, const struct step *step, struct eff
 {
     struct event event = event_from(engine, step, DUE_ALARM, effect->at_us);
     event.alarm = effect->alarm;
+    if (!effect->mail && !effect->alarm.subject) {
+        engine->lives[step->node].timers_us[effect->alarm.kind] = effect->at_us;
+    }
     event.mail = take_mail(effect);
     agenda_add(&engine->agenda, event);
 }

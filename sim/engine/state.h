@@ -15,6 +15,7 @@ struct life {
     uint32_t incarnation;         /* Counts its boots. */
     uint32_t crashed_incarnation; /* The last that ended in a crash; 0 if none has. */
     vtime_us crashed_us;
+    vtime_us timers_us[MOST_TIMERS]; /* As it last set them. */
     struct watcher *watchers;
 };
 

@@ -34,7 +34,7 @@ static void clear_outboxes(struct host_process *process)
 static bool send_reply(struct host_process *process, struct error *error)
 {
     struct codec *codec = &process->codec;
-    Wire__Frame *frame = codec_begin_reply(codec);
+    Wire__Frame *frame = codec_begin_frame(codec);
     frame->outboxes =
         arena_allocate(&codec->arena, process->outboxes.count, sizeof *frame->outboxes);
     ARRAY_EACH (outbox, process->outboxes) {

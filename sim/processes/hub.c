@@ -184,7 +184,7 @@ static bool ask_to_exit(struct hub *hub, struct link *link)
     if (!link->process || link->awaited) {
         return false;
     }
-    Wire__Frame *request = codec_begin_request(&link->codec);
+    Wire__Frame *request = codec_begin_frame(&link->codec);
     request->shut_down = true;
     return hub_send(hub, link, request, &ignored);
 }

@@ -28,33 +28,6 @@ static void assign_groups(const struct scenario *scenario, size_t asked, size_t 
     }
 }
 
-/* The group with the most hosts per process, or NULL if no host has to share. */
-static struct group *most_crowded(struct group *groups, size_t count)
-{
-    struct group *most = NULL;
-    for (struct group *group = groups; group < groups + count; group++) {
-        if (group->hosts > group->processes &&
-            (!most || group->hosts * most->processes > most->hosts * group->processes)) {
-            most = group;
-        }
-    }
-    return most;
-}
-
-/* Each group with hosts gets one process, even beyond the budget. */
-static void deal_processes(struct group *groups, size_t count, size_t budget)
-{
-    size_t dealt = 0;
-    for (size_t i = 0; i < count; i++) {
-        groups[i].processes = groups[i].hosts > 0;
-        dealt += groups[i].processes;
-    }
-    struct group *crowded = NULL;
-    for (; dealt < budget && (crowded = most_crowded(groups, count)); dealt++) {
-        crowded->processes++;
-    }
-}
-
 size_t share_processes(const struct scenario *scenario, size_t asked, size_t *process_of_host)
 {
     size_t group_count = asked ? 1 : scenario->realms.count;
@@ -70,9 +43,10 @@ size_t share_processes(const struct scenario *scenario, size_t asked, size_t *pr
             groups[group_of_host[i]].hosts++;
         }
     }
-    size_t spare = count < MOST_UNSHARED_HOSTS ? MOST_UNSHARED_HOSTS - count : 0;
-    deal_processes(groups, group_count, asked ? asked : spare);
+    size_t most_in_a_group = scenario->hosts.count <= MOST_UNSHARED_HOSTS ? SIZE_MAX : 1;
+    most_in_a_group = asked ? asked : most_in_a_group;
     for (size_t i = 0; i < group_count; i++) {
+        groups[i].processes = groups[i].hosts < most_in_a_group ? groups[i].hosts : most_in_a_group;
         groups[i].first_process = count;
         count += groups[i].processes;
     }

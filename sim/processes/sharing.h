@@ -3,7 +3,8 @@
 
 #include "sim/input/scenario/scenario.h"
 
-/* Up to this many hosts, each has its own process by default. */
+/* Up to this many hosts, each has its own process by default. Beyond it, a realm's execute hosts
+ * share one: processes take turns, and fewer of them keep more in the cache. */
 #define MOST_UNSHARED_HOSTS 64
 
 /* Fills in each host's process, numbered from 0 without gaps, and returns how many there are.

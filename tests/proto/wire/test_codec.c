@@ -30,7 +30,10 @@ static int end_link(void **state)
 static const struct mail *cross(struct codec *from, const struct mail *mail)
 {
     struct codec *to = from == &hub ? &host : &hub;
-    Wire__Frame *frame = from == &hub ? codec_begin_request(from) : codec_begin_reply(from);
+    Wire__Frame *frame = codec_begin_frame(from);
+    if (from == &hub) {
+        codec_forget_unused(from, frame);
+    }
     Wire__Step *step = codec_new_message(from, &wire__step__descriptor);
     step->mail = mail_encode(from, mail);
     frame->steps = &step;
@@ -270,7 +273,7 @@ static void any_ads_cross_unchanged_in_either_direction(void **state)
     (void)state;
     chance.state = 2;
     const struct ad *live[16] = {0};
-    for (int round = 0; round < 3 * MOST_REMEMBERED_LAYERS; round++) {
+    for (int round = 0; round < 3 * USUAL_REMEMBERED_LAYERS; round++) {
         struct ad *ad = ad_create(random_below(&chance, 2) ? PICK(live) : NULL);
         for (uint64_t left = random_below(&chance, 6); left > 0; left--) {
             set_any_attribute(ad);
@@ -285,7 +288,7 @@ static void any_ads_cross_unchanged_in_either_direction(void **state)
         for (size_t i = 0; i < COUNT_OF(ads); i++) {
             assert_same_ad(ads[i], received->ads[i]);
         }
-        assert_true(host.layers.count < 2 * (size_t)MOST_REMEMBERED_LAYERS);
+        assert_true(host.layers.count < 2 * (size_t)USUAL_REMEMBERED_LAYERS);
     }
     for (size_t i = 0; i < COUNT_OF(live); i++) {
         ad_release(live[i]);
@@ -352,7 +355,9 @@ static void a_damaged_frame_is_an_internal_error(void **state)
     } CASES[] = {
         {"\x12\x05\x08", "not valid protobuf"},
         {"\x12\x02\x08\x09", "an ad that was never sent"},
-        {"\x12\x08\x12\x06\x0a\x01X\x3a\x01(", "attribute X in a frame does not parse"},
+        {"\x12\x03\x12\x01\x0f", "a name that was never sent"},
+        {"\x3a\x01X\x12\x03\x12\x01\x0f", "lacks an attribute's value"},
+        {"\x12\x06\x12\x01\x0f\x2a\x01(", "attribute X in a frame does not parse"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         struct error error;

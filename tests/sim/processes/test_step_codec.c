@@ -24,7 +24,7 @@ static const Wire__Frame *cross(Wire__Frame *frame)
 
 static struct step cross_step(const struct step *step)
 {
-    Wire__Frame *frame = codec_begin_request(&sender);
+    Wire__Frame *frame = codec_begin_frame(&sender);
     Wire__Step *wire = step_encode(&sender, step);
     frame->steps = &wire;
     frame->n_steps = 1;
@@ -104,7 +104,7 @@ static void an_outbox_keeps_its_order_and_outlasts_its_frame(void **state)
         {.kind = EFFECT_ALARM, .at_us = VTIME_NEVER, .alarm = {3, UINT64_MAX}},
         {.kind = EFFECT_READ_FILE, .file = DISK_OFFLINE_ADS},
     };
-    Wire__Frame *frame = codec_begin_reply(&sender);
+    Wire__Frame *frame = codec_begin_frame(&sender);
     Wire__Outbox *wire = outbox_encode(&sender, &(struct outbox){{effects, COUNT_OF(effects), 0}});
     frame->outboxes = &wire;
     frame->n_outboxes = 1;
