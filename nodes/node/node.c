@@ -83,6 +83,14 @@ void node_step(struct node *node, const struct node_input *input, struct outbox 
         }
         dispatch_mail(node, node->role->mail, input);
     }
+    if (evaluator_has_overrun(node->evaluator)) {
+        node_refuse(
+            node, "",
+            "Look for a regexp() with nested repeats such as (a+)+, or attributes that each use "
+            "another several times.",
+            "an expression that a daemon on %s evaluates needs more work than flocksim allows",
+            node->host);
+    }
     node->out = NULL;
 }
 
