@@ -44,7 +44,8 @@ rounds:
     explain: |
       For each submitter, a schedd keeps a flock level. At level 0, only the home pool hears of the
       jobs. When the pool at the current level leaves some unmatched, the level rises by one, and
-      the schedd advertises to the next pool in FLOCK_TO as well.
+      the schedd advertises to the next pool in FLOCK_TO as well. (ana is the only user, so her
+      share of a pool is all of it.)
 
       So home took {{starts_in.HOME}} jobs and EAST the other {{starts_in.EAST}}, while WEST was
       never asked. The jobs stay in the home schedd's queue throughout: the other pool's negotiator
@@ -55,10 +56,10 @@ rounds:
       - {replace: queue 6, with: queue 12}
     ask: When does the last job start?
     choices:
-      - say: Within half a minute, as the first does
-        when: started == submitted && longest_wait <= 30
-      - say: Within a few minutes
-        when: started == submitted && longest_wait > 30 && longest_wait < 300
+      - say: Together with the first, since all the pools are idle
+        when: started == submitted && longest_wait <= 5
+      - say: Later, but within a few minutes
+        when: started == submitted && longest_wait > 5 && longest_wait < 300
       - say: Only when a job at home has ended
         when: started < submitted
     show: story 1.11
@@ -69,7 +70,7 @@ rounds:
 
 names:
   FLOCK_TO: On a submit host, the central managers of the pools to try, in order.
-  FLOCK_FROM: In the other pool, the submit hosts to let in, if its ALLOW_ knobs refer to it.
+  FLOCK_FROM: In the other pool, the submit hosts to let in. The ALLOW_ knobs must use it.
   flock level: How far down FLOCK_TO the schedd advertises one submitter's jobs.
   MIN_FLOCK_LEVEL: The level to start at and not to fall below. It is 0 by default.
   FLOCK_INCREMENT: How many levels to rise at a time. It is 1 by default.

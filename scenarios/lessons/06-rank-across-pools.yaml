@@ -101,14 +101,14 @@ exercise:
       - {name: "fast{1..2}.away", realm: AWAY, daemons: [startd], cpus: 4, mips: 30000}
     jobs:
       - owner: ana
-        repeat: {every: 16m, times: 3}
+        repeat: {every: 18m, times: 3}
         runtime: 5m
         submit: |
           rank = Mips
           requirements = Mips >= 30000 || time() - QDate > 30
           queue 4
     events:
-      - {at: 30m, partition: [HOME, AWAY]}
+      - {at: 33m, partition: [HOME, AWAY]}
   goals:
     - say: The eight jobs that can reach AWAY run there.
       when: starts_in.AWAY >= 8

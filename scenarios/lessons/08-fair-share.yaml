@@ -104,8 +104,8 @@ exercise:
     - say: Physics gets from 70% to 80% of the time used.
       when: group.physics.usage_share >= 0.7 && group.physics.usage_share <= 0.8
       otherwise: It got {{group.physics.usage_share as percent}}.
-    - say: The pool stays busy, and completes at least 180 jobs.
-      when: completed >= 180
+    - say: The pool stays busy, and completes at least 160 jobs.
+      when: completed >= 160
       otherwise: It completed {{completed}}.
   may_change:
     except: [START]

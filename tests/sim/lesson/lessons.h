@@ -3,7 +3,7 @@
 
 #include "tests/support/runs.h"
 
-#define SAMPLE FLOCKSIM_SOURCE "/tests/sim/lesson/format-1.yaml"
+static const char SAMPLE[] = FLOCKSIM_SOURCE "/tests/sim/lesson/format-1.yaml";
 
 static inline json_t *lesson_json(const char *lesson)
 {

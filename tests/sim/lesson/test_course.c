@@ -63,7 +63,7 @@ static void each_outcome_is_the_one_that_is_explained(void **state)
         {"sorting", "slow", "fast"},
         {"leftovers", "Several on each", "All on fast"},
         {"claim-reuse", "The first on each", "About 20 minutes"},
-        {"flock-levels", "two in EAST", "Within a few minutes"},
+        {"flock-levels", "two in EAST", "within a few minutes"},
         {"rank-across-pools", "At home", "They run in AWAY"},
         {"failover", "Only bo", "No"},
         {"fair-share", "About half", "bo"},
