@@ -154,7 +154,8 @@ void attributes_choose(struct survey *survey)
     }
     if (survey->request->realm_attribute) {
         const struct name *realm = name_intern(survey->request->realm_attribute);
-        attribute_facts(&survey->slot_attributes, realm)->is_named = true;
+        struct attribute_facts *facts = attribute_facts(&survey->slot_attributes, realm);
+        facts->is_named |= facts->use == USE_CUSTOM;
     }
     half = half < FEW_VALUES ? FEW_VALUES : half;
     drop_varied(survey, &survey->slot_attributes, &of_slots,

@@ -30,7 +30,7 @@ static const char *signature_of(struct survey *survey, struct host *host)
     ARRAY_EACH (source, survey->configs) {
         if (config_applies(source, host)) {
             source->is_used = host->has_config = true;
-            host->has_config_dump |= source->is_dump;
+            host->has_config_dump |= source->is_whole;
             text_format(&signature, "%td ", source - survey->configs.items);
         }
     }

@@ -81,7 +81,7 @@ static size_t word_length(const char *text, bool with_digits)
 /* A host keeps its number, so the word before that is counted in letters. */
 static const char *new_word(struct disguise *disguise, enum disguise_role role)
 {
-    static const char *const STEMS[] = {"host", "site", "user", "group", "word"};
+    static const char *const STEMS[] = {"site", "user", "group", "host", "word"};
     size_t number = ++disguise->counts[role];
     if (role != ROLE_HOST && role != ROLE_OTHER) {
         return string_format("%s%zu", STEMS[role], number);

@@ -6,10 +6,10 @@
 struct disguise;
 
 enum disguise_role {
-    ROLE_HOST,
     ROLE_SITE,
     ROLE_USER,
     ROLE_GROUP,
+    ROLE_HOST,
     ROLE_OTHER,
     ROLE_COUNT,
 };

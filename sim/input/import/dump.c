@@ -70,8 +70,11 @@ static bool span_holds(struct span span, const char *part)
 
 bool is_config_heading(struct span line)
 {
-    return span_starts(line, "# Configuration from machine:") ||
-           span_starts(line, "# condor_config_val $CondorVersion");
+    const char *gap = span_starts(line, "# ") ? memchr(line.start + 2, ' ', line.length - 2) : NULL;
+    return span_starts(line, "# Configuration from machine: ") ||
+           (span_starts(line, "# Configuration from ") && span_holds(line, " on ") &&
+            span_holds(line, " <")) ||
+           (gap && span_starts(span_between(gap, line.start + line.length), " $CondorVersion"));
 }
 
 static const char *recognise(struct span line)

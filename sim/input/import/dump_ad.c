@@ -29,7 +29,8 @@ static const struct name *intern_name(struct dump_reading *reading, struct span 
         ARRAY_PUSH(reading->successors, NULL);
     }
     const struct name **next = &reading->successors.items[reading->last_key];
-    if (!*next || strncmp((*next)->text, name.start, name.length) != 0 || (*next)->text[name.length]) {
+    if (!*next || strncmp((*next)->text, name.start, name.length) != 0 ||
+        (*next)->text[name.length]) {
         *next = name_intern_bytes(name.start, name.length);
     }
     reading->last_key = (*next)->key;

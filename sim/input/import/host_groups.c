@@ -42,7 +42,8 @@ static const char *signature_of(const struct host *host, bool with_figures)
     struct text text = {0};
     text_format(&text, "%p %u %g %.0f %" PRId64 " %p %p %d %d", (const void *)host->realm,
                 host->daemons, hardware->size.cpus, hardware->size.memory, hardware->gpus,
-                (const void *)hardware->opsys, (const void *)hardware->arch, hardware->is_offline, hardware->never_wakes);
+                (const void *)hardware->opsys, (const void *)hardware->arch, hardware->is_offline,
+                hardware->never_wakes);
     ARRAY_EACH (line, host->lines) {
         text_format(&text, " %p %p", (const void *)line->knob, (const void *)line->value);
     }

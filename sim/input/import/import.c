@@ -45,6 +45,7 @@ static void introduce_names(struct survey *survey)
     struct name_set names[ROLE_COUNT] = {0};
     ARRAY_EACH (host, survey->hosts) {
         name_set_add(&names[ROLE_SITE], domain_of(*host));
+        name_set_add(&names[ROLE_HOST], (*host)->machine);
     }
     ARRAY_EACH (job, survey->jobs) {
         const char *group = traits_string(job->traits, NAME("AccountingGroup"));

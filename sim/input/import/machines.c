@@ -47,6 +47,7 @@ static struct slot *invent_parent(struct survey *survey, const struct slot *chil
 
 static void fold_into(struct slot *parent, const struct slot *child)
 {
+    parent->unseen_children--;
     parent->traits = parent->traits ? parent->traits : child->traits;
     if (!parent->size_is_remainder) {
         return;
@@ -93,6 +94,11 @@ static void measure(struct survey *survey, struct host *host)
         slot->traits = slot->traits ? slot->traits : traits_finish(&survey->traits);
         slot->size = larger_size(slot->size, (struct size){1, 1, 0});
         add_size(&sum, slot->size);
+        if (slot->kind == SLOT_PARTITIONABLE && slot->unseen_children > 0) {
+            note_count(survey, NOTE_ASSUMED, "partitionable slot",
+                       "had dynamic slots that the dump lacks; their cores are free unless a queue "
+                       "lists their jobs. Settle it with: condor_status -long, with no constraint");
+        }
         hardware->size = larger_size(hardware->size, slot->total);
         hardware->mips = hardware->mips ? hardware->mips : slot->mips;
         hardware->kflops = hardware->kflops ? hardware->kflops : slot->kflops;

@@ -70,22 +70,43 @@ static double custom_request(const struct job *job, const struct custom_resource
     return request ? value_to_real(request->literal, 0) : 0;
 }
 
-static bool take_room(const struct survey *survey, struct slot *slot, const struct job *job)
+static double rounded_memory(const struct survey *survey, double mib)
+{
+    return survey->rounds_no_memory ? mib : ceil(mib / USUAL_REQUEST_MIB) * USUAL_REQUEST_MIB;
+}
+
+/* A startd gives out the last of its memory unrounded. The jobs may come in another order here, so
+ * one that would overflow by its rounding asks for a little less. */
+static void trim_memory(const struct survey *survey, const struct slot *slot, struct job *job)
+{
+    double left = slot->size.memory - slot->used.memory;
+    if (slot->used.memory > 0 && rounded_memory(survey, job->request.memory) > left &&
+        left >= USUAL_REQUEST_MIB && job->request.memory < left + USUAL_REQUEST_MIB) {
+        job->request.memory = floor(left / USUAL_REQUEST_MIB) * USUAL_REQUEST_MIB;
+    }
+}
+
+static bool has_room(const struct survey *survey, const struct slot *slot, const struct job *job)
 {
     double memory = job->request.memory;
+    memory = slot->used.memory > 0 ? rounded_memory(survey, memory) : memory;
     bool fits = slot->used.cpus + job->request.cpus <= slot->size.cpus &&
                 slot->used.memory + memory <= slot->size.memory;
     for (size_t i = 0; i < slot->resource_count; i++) {
         const struct custom_resource *resource = &slot->resources[i];
         fits = fits && resource->used + custom_request(job, resource) <= resource->size;
     }
-    if (slot->host->hardware.is_offline ||
-        (slot->kind == SLOT_STATIC ? slot->used.cpus > 0 : !fits)) {
+    return slot->kind == SLOT_STATIC ? slot->used.cpus == 0 : fits;
+}
+
+static bool take_room(const struct survey *survey, struct slot *slot, struct job *job)
+{
+    trim_memory(survey, slot, job);
+    if (slot->host->hardware.is_offline || !has_room(survey, slot, job)) {
         return false;
     }
     slot->used.cpus += job->request.cpus;
-    slot->used.memory +=
-        survey->rounds_no_memory ? memory : ceil(memory / USUAL_REQUEST_MIB) * USUAL_REQUEST_MIB;
+    slot->used.memory += rounded_memory(survey, job->request.memory);
     for (size_t i = 0; i < slot->resource_count; i++) {
         slot->resources[i].used += custom_request(job, &slot->resources[i]);
     }

@@ -166,6 +166,7 @@ static void read_size(struct dump_ad *ad, struct slot *slot)
     slot->total = (struct size){dump_number(ad, NAME("TotalCpus"), 0),
                                 dump_number(ad, NAME("TotalMemory"), 0),
                                 dump_number(ad, NAME("TotalDisk"), 0)};
+    slot->unseen_children = (int64_t)dump_number(ad, NAME("NumDynamicSlots"), 0);
     slot->size_is_remainder =
         slot->kind == SLOT_PARTITIONABLE && !dump_find(ad, NAME("TotalSlotCpus"));
     slot->mips = (int64_t)fmin(fmax(0, dump_number(ad, NAME("Mips"), 0)), INT32_MAX);

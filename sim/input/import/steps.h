@@ -37,19 +37,25 @@ bool trace_read(struct survey *survey, const char *path);
 void submit_files_claim_schedds(struct survey *survey);
 bool submit_file_read(struct survey *survey, const char *value);
 
-/* configs.c, config_hosts.c, config_knobs.c */
+/* configs.c, config_dumps.c, config_hosts.c, config_knobs.c */
 
 struct config_source {
     const char *where; /* May be NULL. */
     const char *path;
     struct source source; /* Its text is NULL for a folder. */
     bool is_dump;
+    bool is_whole;         /* A dump of every knob, not of those that fit a pattern. */
     const char *machine;   /* The one that a dump describes; NULL if `where` says who gets it. */
     struct name_set range; /* The names that `where` stands for, if it has a range. */
     bool is_used;
 };
 
 bool configs_read(struct survey *survey);
+bool config_source_read(struct survey *survey, struct config_source *source, struct config *config);
+/* Takes the next dump off the front of `rest`, less the terminal's text around it. */
+bool config_dump_cut(struct survey *survey, struct source *rest, struct config_source *dump);
+/* Finds the host that it describes, and adds that host's daemons. */
+bool config_dump_identify(struct survey *survey, struct config_source *source);
 bool config_applies(const struct config_source *source, const struct host *host);
 /* The host's own configuration, from every source that applies. NULL on failure. */
 struct config *config_of_host(struct survey *survey, const struct host *host,

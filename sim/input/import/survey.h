@@ -55,6 +55,7 @@ struct slot {
     int64_t id;
     int64_t type;
     int64_t heard;
+    int64_t unseen_children; /* Dynamic slots that it counts, less those in the dumps. */
     struct size size;
     struct size total; /* Of the machine. */
     struct size used;  /* By the running jobs that have been placed. */

@@ -106,6 +106,23 @@ static void a_dump_describes_one_host(void **state)
                     "CLAIM_WORKLIFE = 9");
 }
 
+static void a_file_may_hold_several_dumps(void **state)
+{
+    (void)state;
+    write_machines("");
+    scratch_write("queue", job_ad(1, 0, ""));
+    scratch_write("dumps", "# Configuration from negotiator on cm.x.org <10.0.0.1:9618>\n"
+                           "CONDOR_HOST = cm.x.org\nDAEMON_LIST = COLLECTOR NEGOTIATOR\n"
+                           "NEGOTIATOR_INTERVAL = 7\nJOB_START_DELAY = 8\n$ ssh ap ...\n"
+                           "# Configuration from machine: ap.x.org\n\n"
+                           "# Parameters with names that match DELAY:\nJOB_START_DELAY = 9\n");
+    const char *scenario = imported("--status pool --queue queue --config dumps");
+    assert_contains(scenario, "negotiator]\n    config: |\n      NEGOTIATOR_INTERVAL = 7\n  #");
+    assert_contains(scenario, "[schedd]\n    config: |\n      JOB_START_DELAY = 9\n  #");
+    assert_contains(scenario, "HTCondor's default on ap.x.org.");
+    assert_contains(scenario, "No jobs flock from ap.x.org.");
+}
+
 static void files_go_where_they_are_sent(void **state)
 {
     (void)state;
@@ -185,6 +202,7 @@ int main(void)
         cmocka_unit_test(a_jobs_attribute_is_not_its_machines),
         cmocka_unit_test(an_alias_leads_to_the_real_manager),
         cmocka_unit_test(a_dump_describes_one_host),
+        cmocka_unit_test(a_file_may_hold_several_dumps),
         cmocka_unit_test(files_go_where_they_are_sent),
         cmocka_unit_test(configuration_is_anonymized_too),
         cmocka_unit_test(a_pool_that_refuses_flocking_still_does),

@@ -47,6 +47,22 @@ static void running_jobs_stay_and_the_queue_stays_deep(void **state)
     assert_string_equal(printed("q mine.yaml --at 19h -allusers -af JobStatus"), "2\n1\n1\n");
 }
 
+static void a_machine_full_to_its_last_megabyte_starts(void **state)
+{
+    (void)state;
+    const char *busy =
+        "PartitionableSlot = false\nDynamicSlot = true\nState = \"Claimed\"\nCpus = 1\n";
+    scratch_write("full",
+                  formatted("%s%s%s",
+                            slot_ad("slot1@e.x.org", "TotalSlotCpus = 8\nTotalSlotMemory = 1224\n"),
+                            slot_ad("slot1_1@e.x.org",
+                                    formatted("%sMemory = 1024\nRemoteUser = \"zoe@x\"\n", busy)),
+                            slot_ad("slot1_2@e.x.org",
+                                    formatted("%sMemory = 200\nRemoteUser = \"abe@x\"\n", busy))));
+    imported("--status full");
+    assert_contains(printed("run mine.yaml --in-process"), "of 2 jobs: 2 completed");
+}
+
 static void only_what_the_user_wrote_is_required(void **state)
 {
     (void)state;
@@ -132,6 +148,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_that_cannot_be_played_are_reported),
         cmocka_unit_test(running_jobs_stay_and_the_queue_stays_deep),
+        cmocka_unit_test(a_machine_full_to_its_last_megabyte_starts),
         cmocka_unit_test(only_what_the_user_wrote_is_required),
         cmocka_unit_test(a_long_history_folds_and_keeps_its_times),
         cmocka_unit_test(a_submit_file_is_read_under_its_hosts_configuration),
