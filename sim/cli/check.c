@@ -2,6 +2,7 @@
 #include "sim/check/check.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/playing.h"
+#include "sim/report/colour.h"
 #include "sim/report/phrases.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ static void print_findings(const finding_list *findings)
 {
     struct text lines = {0};
     ARRAY_EACH (finding, *findings) {
-        error_format(&finding->problem, finding->code, &lines);
+        error_format(&finding->problem, coloured(stdout, COLOUR_DOUBTFUL, finding->code), &lines);
     }
     if (findings->count) {
         printf("%s\n%s.\n", text_string(&lines), counted(findings->count, "finding"));

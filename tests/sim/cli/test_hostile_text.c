@@ -53,6 +53,10 @@ static void write_files(void)
                            "requirements = Tag == \"no" HOSTILE "\"\n"
                            "queue\n");
     scratch_write("a.ad", "Tag = \"" HOSTILE "\"\n");
+    scratch_write("a.ads", "MyType = \"Machine\"\nName = \"slot1@e" HOSTILE "\"\nCpus = 1\n"
+                           "Machine = \"e" HOSTILE "\"\nMemory = 1024\nTag = \"" HOSTILE "\"\n\n"
+                           "MyType = \"Job\"\nClusterId = 1\nProcId = 0\nJobStatus = 1\n"
+                           "Owner = \"" HOSTILE "\"\nRequirements = Tag == \"" HOSTILE "\"\n");
     scratch_write("a.yaml", ONE_POOL
                   "  - {name: slow.example, realm: A, daemons: [startd], cpus: 4}\n"
                   "  - {name: fast.example, realm: B, daemons: [startd], cpus: 8, mips: 30000}\n"
@@ -77,6 +81,15 @@ static void no_command_prints_a_control_character(void **state)
         {"check", "a.yaml"},
         {"check", "--config", "a.config", "--submit", "a.sub"},
         {"jobs", "a.sub"},
+        {"status", "a.yaml", "--at", "2m"},
+        {"status", "a.yaml", "--at", "2m", "-long"},
+        {"status", "a.yaml", "--at", "2m", "-af", "Tag"},
+        {"q", "a.yaml", "--at", "2m"},
+        {"q", "a.yaml", "--at", "2m", "-nobatch"},
+        {"q", "a.yaml", "--at", "2m", "-run"},
+        {"userprio", "a.yaml", "--at", "2m"},
+        {"sweep", "a.yaml", "--vary", "X=1", "--vary", "X=" HOSTILE},
+        {"import", "--status", "a.ads", "--queue", "a.ads", "-o", "b.yaml"},
         {"eval", "--my", "a.ad", "--explain", "Tag"},
     };
     write_files();
@@ -90,6 +103,7 @@ static void no_command_prints_a_control_character(void **state)
         (const char *const[]){"config-val", "--json", "--config", "a.config", "Tag", NULL});
     assert_command_is_harmless((const char *const[]){"run", "a.yaml", "--trace", "-", NULL});
     assert_command_is_harmless((const char *const[]){"run", "a.yaml", "--csv", "-", NULL});
+    assert_command_is_harmless((const char *const[]){"run", "a.yaml", "--user-log", "-", NULL});
 }
 
 static void json_keeps_the_characters_that_it_escapes(void **state)

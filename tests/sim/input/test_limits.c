@@ -1,6 +1,7 @@
-/* Each limit of docs/limits.md on a scenario, a configuration, a submit file or an expression. */
+/* The limits of docs/limits.md. */
 #include "tests/support/runs.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -197,6 +198,76 @@ static void expressions_are_bounded(void **state)
     assert_gives_up("A = 1", formatted("regexp(\"(a+)+$\", \"%sb\")", repeated("a", 60)), "");
 }
 
+static void a_run_ends_at_an_expression_past_the_limits(void **state)
+{
+    (void)state;
+    const char *const descriptions[] = {
+        formatted("requirements = regexp(\"(a+)+$\", \"%sb\")\nqueue 10\n", repeated("a", 60)),
+        formatted("+A0 = 1\n%srequirements = A60 > 0\nqueue 10\n", repeated("+A# = A^ + A^\n", 60)),
+    };
+    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
+        scratch_write("a.sub", descriptions[i]);
+        assert_refused(play_batch("runtime: 1m, submit_file: a.sub"), "more work than");
+    }
+}
+
+static struct outcome import(const char *flag, const char *path)
+{
+    const char *machine = scratch_write("machine", "MyType = \"Machine\"\nName = \"slot1@e.a\"\n"
+                                                   "Machine = \"e.a\"\nCpus = 1\nMemory = 1024\n");
+    return FLOCKSIM("import", "--status", machine, flag, path, "-o", "imported.yaml");
+}
+
+static struct outcome import_text(const char *flag, const char *text)
+{
+    return import(flag, scratch_write("dump", text));
+}
+
+static void dumps_are_bounded(void **state)
+{
+    (void)state;
+    const char *mebibyte = formatted("%0*d", 1 << 20, 0);
+    FILE *stream = fopen(scratch_write("dump", ""), "w");
+    fputs("Name = \"e\"\nA = ", stream);
+    for (int i = 0; i < 65; i++) {
+        fputs(mebibyte, stream);
+    }
+    fclose(stream);
+    assert_refused(import("--status", "dump"), "16 MiB");
+    stream = fopen(scratch_write("dump", ""), "w");
+    for (int i = 0; i < 65; i++) {
+        fprintf(stream, "A%d = %s\n", i, mebibyte);
+    }
+    fclose(stream);
+    assert_refused(import("--status", "dump"), "64 MiB");
+    assert_refused(import("--config", "dump"), "64 MiB");
+    assert_refused(import_text("--status", formatted("<classads><c><a n=\"A\">%s", repeated("<l>", 101))),
+                   "100");
+    assert_refused(import_text("--status", "<?xml version=\"1.0\"?>\n"
+                                           "<!DOCTYPE classads [<!ENTITY a \"b\">]><classads/>"),
+                   "declar");
+    assert_status(import_text("--status", formatted("%sName = \"e\"\n", repeated("Hello.\n", 1001))), 2);
+}
+
+static void other_commands_are_bounded(void **state)
+{
+    (void)state;
+    const char *lesson = read_file(FLOCKSIM_SOURCE "/tests/fuzz/files/small.lesson");
+    const char *const lessons[][3] = {
+        {"seeds: 2", "seeds: 101", "100"},
+        {"hints: [", formatted("hints: [%s", repeated("Try., ", 50)), "50"},
+        {"choices: [", formatted("choices: [%s", repeated("{say: A, when: true}, ", 8)), "9"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lessons); i++) {
+        scratch_write("a.lesson", replaced(lesson, lessons[i][0], lessons[i][1]));
+        assert_refused(FLOCKSIM("lesson", "a.lesson"), formatted("to %s", lessons[i][2]));
+    }
+    const char *path = scenario_file(POOL);
+    assert_refused(FLOCKSIM("compare", path, "--set", "A=1", "--seeds", "1001"), "1000");
+    assert_refused(FLOCKSIM("sweep", path, "--vary", "A=1", "--vary", "A=2", "--seeds", "50001"),
+                   "100000 runs");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +281,9 @@ int main(void)
         cmocka_unit_test(pools_are_bounded),
         cmocka_unit_test(work_and_events_are_bounded),
         cmocka_unit_test(expressions_are_bounded),
+        cmocka_unit_test(a_run_ends_at_an_expression_past_the_limits),
+        cmocka_unit_test(dumps_are_bounded),
+        cmocka_unit_test(other_commands_are_bounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
