@@ -132,6 +132,7 @@ static bool parse_with_getopt(const struct command *command, int count, char **w
 bool command_parse(const struct command *command, int count, char **words,
                    struct arguments *arguments, bool *wants_help, struct error *error)
 {
+    arguments->command = command;
     bool parsed = command->in_tool_style
                       ? tool_flags_parse(command, count, words, arguments, wants_help, error)
                       : parse_with_getopt(command, count, words, arguments, wants_help, error);

@@ -34,6 +34,7 @@ struct flag_alias {
 };
 
 struct arguments {
+    const struct command *command;
     ARRAY(struct given_flag) flags;
     word_list operands;
 };

@@ -162,9 +162,11 @@ static void converse(struct shell *shell, struct prompt *prompt)
 {
     struct session *session = &shell->session;
     for (bool was_warned = false;;) {
+        session_interrupted = false;
         const char *line =
             prompt_read(prompt, string_format("%s> ", clock_shown(session_now(session))));
-        bool quits = !line;
+        /* Ctrl-C in a search of the history also ends the read. */
+        bool quits = !line && !session_interrupted;
         struct error error = {0};
         session_interrupted = false;
         if (line && line_has_word(&line) && !obey(shell, line, &quits, &error)) {

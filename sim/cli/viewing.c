@@ -126,7 +126,7 @@ static bool play_to_given_moment(const struct arguments *arguments, struct scena
     if (!at && !at_us && view->form == FORM_TABLE) {
         warnings_format(&view->notes, NOWHERE, "this is time 0; for a later moment, add --at TIME");
     }
-    progress_begin((struct progress_plan){"playing", 1, at_us});
+    progress_begin((struct progress_plan){arguments->command->name, 1, at_us});
     struct observer progress = progress_observer();
     bool played = moment_play(moment, scenario, at_us, &progress, 1, error);
     progress_end();

@@ -91,8 +91,8 @@ static unsigned char complete_word(EditLine *editor, int key)
     size_t shared = keep_fitting(&candidates, typed);
     unsigned char outcome = CC_ERROR;
     if (candidates.count == 1 || (candidates.count && shared > strlen(typed))) {
-        el_insertstr(editor, string_format("%.*s%s", (int)(shared - strlen(typed)),
-                                           candidates.items[0] + strlen(typed),
+        el_deletestr(editor, (int)mbstowcs(NULL, typed, 0));
+        el_insertstr(editor, string_format("%.*s%s", (int)shared, candidates.items[0],
                                            candidates.count == 1 ? " " : ""));
         outcome = CC_REFRESH;
     } else if (candidates.count) {

@@ -49,7 +49,7 @@ bool stage_play(struct stage *stage, const struct observer *observer, struct err
     if (observer) {
         observers[2] = *observer;
     }
-    progress_begin((struct progress_plan){"playing", 1, stage->place.now_us});
+    progress_begin((struct progress_plan){"shell", 1, stage->place.now_us});
     bool played = moment_play(&stage->moment, stage->scenario, stage->place.now_us, observers,
                               observer ? 3 : 2, error);
     progress_end();

@@ -134,7 +134,9 @@ bool session_step(struct session *session, enum stride stride, size_t count, boo
                   FILE *stream, struct error *error)
 {
     struct place place = session->stage->place;
-    struct stage *ahead = stage_load((struct place){place.version, LONGEST_DURATION_US}, error);
+    vtime_us horizon_us = vtime_earlier(place.now_us + (vtime_us)(count + 1) * LONGEST_SILENCE_US,
+                                        LONGEST_DURATION_US);
+    struct stage *ahead = stage_load((struct place){place.version, horizon_us}, error);
     if (!ahead) {
         return false;
     }

@@ -8,6 +8,7 @@
 
 static const char ROOT_GROUP[] = "<none>";
 static const double SECONDS_PER_HOUR = 3600;
+static const double BEST_REAL_PRIORITY = 0.5;
 
 enum shown_for {
     FOR_USERS,
@@ -205,9 +206,13 @@ static void print_rows(const struct layout *layout, const ad_list *rows, const c
     ad_release(totals);
 }
 
+/* A priority that the scenario gave has no date, but shows past use unless it is the best. */
 static bool was_active_lately(const struct ad *account, int64_t last_update)
 {
-    return fact_number(account, "WeightedResourcesUsed") > 0 ||
+    bool has_undated_use = !fact_integer(account, "LastUsageTime") &&
+                           fact_number(account, "Priority") >
+                               BEST_REAL_PRIORITY * fact_number(account, "PriorityFactor");
+    return has_undated_use || fact_number(account, "WeightedResourcesUsed") > 0 ||
            last_update - fact_integer(account, "LastUsageTime") <= DAY_US / SECOND_US;
 }
 
