@@ -7,6 +7,7 @@
 /* As web/traffic.js numbers them. */
 enum message_kind {
     MESSAGE_AD,
+    MESSAGE_NEGOTIATION,
     MESSAGE_MATCH,
     MESSAGE_CLAIM,
     MESSAGE_LEFTOVERS,
@@ -49,6 +50,7 @@ static enum message_kind kind_of(const struct mail *mail)
         return reply->leftover_claim ? MESSAGE_LEFTOVERS : MESSAGE_NOT_SHOWN;
     }
     return MAIL_IS(mail, update)                                      ? MESSAGE_AD
+           : MAIL_IS(mail, negotiate) || MAIL_IS(mail, requests)      ? MESSAGE_NEGOTIATION
            : MAIL_IS(mail, match)                                     ? MESSAGE_MATCH
            : MAIL_IS(mail, request_claim)                             ? MESSAGE_CLAIM
            : MAIL_IS(mail, had_alive) || MAIL_IS(mail, had_candidate) ? MESSAGE_HEARTBEAT

@@ -76,8 +76,7 @@ function connectMoments(stage) {
     chips.forEach((chip, index) => dress(chip, { "aria-current": String(current.includes(moments[index])) }));
   });
   return (/** @type {number} */ direction) => {
-    const isNear = (/** @type {number} */ one, /** @type {number} */ other) => Math.abs(one - other) < 1e-6;
-    const inView = moments.map(({ from, to }) => isNear(from, stage.view.from) && isNear(to, stage.view.to));
+    const inView = moments.map((moment) => stage.isShowing(moment));
     const shown = direction > 0 ? inView.lastIndexOf(true) : inView.indexOf(true);
     const ended = moments.filter(({ to }) => to < stage.time).length;
     const index = shown >= 0 ? shown + direction : ended + Math.min(direction, 0);

@@ -53,12 +53,13 @@ function realmCard(stage, pool, layout, realm) {
  */
 function linkWire(pool, layout, [one, other, latency]) {
   const count = pool.side.realms.length;
+  const latencyText = `${amountText(latency * 1000)} ms`;
   const curve = linkCurve(layout, one, other);
-  const width = count === 2 ? 84 : 12;
-  const { x, y } = pointOn(curve, count > 3 && one % 2 !== other % 2 ? 0.3 : 0.5);
-  const wire = svg("path", { d: curvePath(curve), "stroke-width": width });
+  const width = count === 2 ? 84 : 7;
+  const { x, y } = pointOn(curve, one % 2 !== other % 2 && one >> 1 !== other >> 1 ? 0.72 : 0.5);
+  const wire = svg("path", { d: curvePath(curve), "stroke-width": width }, svg("title", {}, latencyText));
   const label = svg("text", { x, y: y - width / 2 - 6 });
-  const delay = count <= MOST_REALMS_WITH_LATENCIES ? `${amountText(latency * 1000)} ms` : "";
+  const delay = count <= MOST_REALMS_WITH_LATENCIES ? latencyText : "";
   /** @param {number} time */
   function draw(time) {
     const isCut = pool.cutsAt(time).some((cut) => cut.one === one && cut.other === other);

@@ -106,9 +106,11 @@ export function centreOf({ x, y, width, height }) {
 export function linkCurve(layout, from, to) {
   const [start, end] = [from, to].map((realm) => {
     const card = layout.realms[realm];
-    return layout.hasLinks ? { x: realm % 2 ? card.x : card.x + card.width, y: centreOf(card).y } : centreOf(card);
+    return { x: realm % 2 ? card.x : card.x + card.width, y: centreOf(card).y };
   });
-  const x = layout.hasLinks ? layout.width / 2 : (start.x + end.x) / 2;
+  // Within a column, a link bulges further the more realms it passes.
+  const bulge = start.x === end.x ? (layout.width / 2 - start.x) * Math.abs(from - to) * 0.25 : 0;
+  const x = (start.x + end.x) / 2 + bulge;
   return [start, { x, y: start.y }, { x, y: end.y }, end];
 }
 

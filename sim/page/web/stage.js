@@ -9,7 +9,9 @@ import { COLOURINGS } from "./pool.js";
 // On the viewer's clock, at the automatic speed.
 const SECONDS_FOR_A_MOMENT = 9;
 const SECONDS_FOR_THE_REST = 30;
+
 const SHORTEST_VIEW = 0.01;
+const TOLERANCE = 1e-6; // For rounding.
 
 /**
  * The first that tells the jobs apart: by side, by submitter, or else by how they started.
@@ -59,13 +61,19 @@ export class Stage {
   }
 
   /**
-   * The moments that are under way, the briefest first.
+   * The moments that are under way, the briefest first. While one is wholly in view, any that only
+   * reach into the view are left out.
    * @param {number} time
    */
   momentsAt(time) {
-    return this.moments
-      .filter(({ from, to }) => from <= time && time <= to)
-      .sort((one, other) => one.to - one.from - (other.to - other.from));
+    const current = this.moments.filter(({ from, to }) => from <= time && time <= to);
+    const whole = current.filter(({ from, to }) => from > this.view.from - TOLERANCE && to < this.view.to + TOLERANCE);
+    return (whole.length ? whole : current).sort((one, other) => one.to - one.from - (other.to - other.from));
+  }
+
+  /** @param {Stretch} stretch */
+  isShowing({ from, to }) {
+    return Math.abs(from - this.view.from) < TOLERANCE && Math.abs(to - this.view.to) < TOLERANCE;
   }
 
   /** @param {number} time */
@@ -107,8 +115,8 @@ export class Stage {
 
   /** @param {Stretch} stretch */
   watch(stretch) {
+    this.time = stretch.from;
     this.show(stretch);
-    this.seek(stretch.from);
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.play();
     }

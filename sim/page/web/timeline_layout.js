@@ -1,11 +1,13 @@
 // Where things go on the timeline: a row for each node, and within it a place for each run.
 import { clamp } from "./dom.js";
+import { countUpTo } from "./pool.js";
 /** @import { Pool, Run, Use } from "./pool.js" */
 /** @import { Stage, Stretch } from "./stage.js" */
 /** @import { PoolNode } from "./types.js" */
 
 /** @typedef {{node: number, y: number, height: number}} Row */
-/** @typedef {{use: Use, from: number, to: number}} Piece Its cores, counted from the row's floor. */
+/** @typedef {{from: number, to: number}} Cores Counted from the row's floor. */
+/** @typedef {Cores & {use: Use}} Piece */
 
 /**
  * @typedef {object} TimelineLayout
@@ -24,29 +26,49 @@ const LOWEST_ROW = 15;
 const ROW_GAP = 2;
 
 /**
- * Gives each use the lowest cores that are free when it starts, in several pieces if need be.
- * @param {Use[]} uses In order of start.
+ * @param {Cores[]} free In order, with gaps between them.
+ * @param {Cores} cores
  */
-function stack(uses) {
+function giveBack(free, { from, to }) {
+  const index = countUpTo(free, (cores) => cores.from, from);
+  const [below, above] = [free[index - 1], free[index]];
+  const [joinsBelow, joinsAbove] = [below?.to === from, above.from === to];
+  const joined = { from: joinsBelow ? below.from : from, to: joinsAbove ? above.to : to };
+  free.splice(index - Number(joinsBelow), Number(joinsBelow) + Number(joinsAbove), joined);
+}
+
+/**
+ * Takes the lowest cores that are free, in several pieces if need be.
+ * @param {Cores[]} free The last has no end.
+ * @param {Use} use
+ */
+function takeCores(free, use) {
   /** @type {Piece[]} */
   const pieces = [];
-  /** @type {Piece[]} */
-  let taken = [];
-  for (const use of uses) {
-    taken = taken.filter((piece) => piece.use.end > use.start).sort((one, other) => one.from - other.from);
-    let [floor, wanted] = [0, use.cores];
-    for (const { from, to } of [...taken, { from: Infinity, to: Infinity }]) {
-      const cores = Math.min(wanted, from - floor);
-      if (cores > 1e-6) {
-        const piece = { use, from: floor, to: floor + cores };
-        taken.push(piece);
-        pieces.push(piece);
-        wanted -= cores;
-      }
-      floor = to;
-    }
+  for (let wanted = use.cores; wanted > 1e-6; ) {
+    const { from, to: ceiling } = free[0];
+    const to = Math.min(ceiling, from + wanted);
+    free.splice(0, 1, ...(to < ceiling ? [{ from: to, to: ceiling }] : []));
+    pieces.push({ use, from, to });
+    wanted -= to - from;
   }
   return pieces;
+}
+
+/** @param {Use[]} uses In order of start. */
+function stack(uses) {
+  const free = [{ from: 0, to: Infinity }];
+  const ending = uses.filter(({ end }) => end < Infinity).sort((one, other) => one.end - other.end);
+  /** @type {Map<Use, Piece[]>} */
+  const placed = new Map();
+  let ended = 0;
+  for (const use of uses) {
+    for (; placed.has(ending[ended]) && ending[ended].end <= use.start; ended++) {
+      placed.get(ending[ended])?.forEach((piece) => giveBack(free, piece));
+    }
+    placed.set(use, takeCores(free, use));
+  }
+  return [...placed.values()].flat();
 }
 
 /** @type {WeakMap<Use[], Piece[]>} */
@@ -57,7 +79,7 @@ const stacks = new WeakMap();
  * @param {number} colouring
  * @param {number} node
  */
-export function piecesOf(pool, colouring, node) {
+function piecesOf(pool, colouring, node) {
   const uses = pool.uses(colouring)[node];
   const pieces = stacks.get(uses) ?? stack(uses);
   stacks.set(uses, pieces);

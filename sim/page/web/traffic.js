@@ -9,6 +9,7 @@ import { countUpTo } from "./pool.js";
 /** In the order of `enum message_kind`. Each shape is drawn from its centre. */
 export const MESSAGE_KINDS = [
   { name: "ad", look: "faint", shape: "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0" },
+  { name: "negotiation", look: "hollow", shape: "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0" },
   { name: "match", look: "", shape: "m0-8l8 8l-8 8l-8-8z" },
   { name: "claim", look: "", shape: "m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0" },
   { name: "leftovers offered", look: "hollow", shape: "m-5-5h10v10h-10z" },

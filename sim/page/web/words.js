@@ -34,6 +34,7 @@ export function memoryText(mebibytes) {
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
+const typeface = getComputedStyle(document.body).fontFamily;
 
 /**
  * Cuts the text short where it would be wider than `width`.
@@ -45,7 +46,7 @@ export function fitted(text, width, type = "13px") {
   if (!ruler) {
     return text;
   }
-  ruler.font = `${type} ${getComputedStyle(document.body).fontFamily}`;
+  ruler.font = `${type} ${typeface}`;
   if (ruler.measureText(text).width <= width) {
     return text;
   }
