@@ -316,10 +316,28 @@ struct observer results_observer(struct results *results)
     return (struct observer){observe, results};
 }
 
+/* After a crash of either end, nothing is known of the claim. */
+static void note_unstarted_run(const struct scenario *scenario, struct job_result *job,
+                               vtime_us end_us)
+{
+    if (!job->runs.count || ARRAY_LAST(job->runs).start_us != VTIME_NEVER) {
+        return;
+    }
+    const struct run *run = &ARRAY_LAST(job->runs);
+    ARRAY_EACH (event, scenario->events) {
+        if (event->kind == EVENT_CRASH && event->at_us >= run->placed_us &&
+            event->at_us <= end_us && (event->host == job->schedd || event->host == run->host)) {
+            return;
+        }
+    }
+    job->starting = true;
+}
+
 void results_finish(struct results *results, vtime_us end_us)
 {
     results->end_us = end_us;
     for (size_t job = 0; job < results->index.job_count; job++) {
+        note_unstarted_run(results->scenario, &results->jobs[job], end_us);
         drop_unstarted_run(&results->jobs[job]);
     }
     drains_finish(results);

@@ -84,6 +84,7 @@ struct job_result {
     bool removed;
     bool completed;
     bool started;            /* And its schedd has not taken it off its claim since. */
+    bool starting;           /* At the end, it has been placed and has yet to start. */
     const char *status_knob; /* What last held, released or removed it; NULL if nothing did. */
     ARRAY(struct run) runs;
 };

@@ -62,7 +62,7 @@ static void list_fragmented_jobs(struct inquiry *inquiry, vtime_us now_us, job_l
     for (size_t number = 0; number < results->submitted_count && kinds <= MOST_KINDS_OF_JOB;
          number++) {
         judged = judged && !opens_run_of_like_jobs(results, number);
-        if (!job_is_waiting(&results->jobs[number]) ||
+        if (!job_is_waiting(&results->jobs[number]) || results->jobs[number].started ||
             results->jobs[number].submitted_us > now_us) {
             continue;
         }

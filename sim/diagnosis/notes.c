@@ -28,12 +28,18 @@ static size_t file_verdict(struct diagnosis *diagnosis, struct note verdict,
     return diagnosis->notes.count - 1;
 }
 
+/* Like jobs share a verdict only if they are in the same state. */
+static int state_of(const struct job_result *job)
+{
+    return job->held | job->starting << 1 | job->started << 2;
+}
+
 void note_waiting_jobs(struct diagnosis *diagnosis)
 {
     const struct results *results = diagnosis->trial.results;
     size_t verdicts = 0;
     size_t note = SIZE_MAX; /* Of the current run of like jobs. */
-    bool note_is_of_held = false;
+    int noted_state = 0;
     for (size_t number = 0; number < results->submitted_count; number++) {
         const struct job_result *job = &results->jobs[number];
         if (opens_run_of_like_jobs(results, number)) {
@@ -42,14 +48,14 @@ void note_waiting_jobs(struct diagnosis *diagnosis)
         if (!job_is_waiting(job)) {
             continue;
         }
-        if (note == SIZE_MAX || job->held != note_is_of_held) {
+        if (note == SIZE_MAX || state_of(job) != noted_state) {
             struct note verdict = {
                 .code = "not-examined",
                 .summary = "There are too many kinds of job to examine each; ask about one."};
             note = file_verdict(
                 diagnosis,
                 verdicts++ < MOST_VERDICTS ? why_waiting(&diagnosis->inquiry, job) : verdict, job);
-            note_is_of_held = job->held;
+            noted_state = state_of(job);
         }
         diagnosis->notes.items[note].jobs++;
     }

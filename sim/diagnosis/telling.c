@@ -1,5 +1,6 @@
 #include "sim/diagnosis/telling.h"
 
+#include "sim/report/colour.h"
 #include "sim/report/json.h"
 #include "sim/report/phrases.h"
 
@@ -11,7 +12,7 @@ enum {
 void print_paragraph(const char *lead, const char *text, FILE *stream)
 {
     int indent = (int)strlen(lead);
-    size_t room = (size_t)(LINE_WIDTH - indent);
+    size_t room = columns_for_text(stream, LINE_WIDTH) - (size_t)indent;
     const char *rest = printable(text);
     fputs(lead, stream);
     while (strlen(rest) > room) {

@@ -2,6 +2,7 @@
 #include "sim/diagnosis/telling.h"
 
 #include "sim/diagnosis/caveats.h"
+#include "sim/report/colour.h"
 #include "sim/report/json.h"
 #include "sim/report/phrases.h"
 
@@ -11,7 +12,8 @@ enum {
 
 static void print_cause(const struct cause *cause, size_t place, FILE *stream)
 {
-    fprintf(stream, "\n%zu. %s: %s\n", place, cause_name(cause->code), counted(cause->jobs, "job"));
+    fprintf(stream, "\n%zu. %s: %s\n", place,
+            coloured(stream, COLOUR_HEADING, cause_name(cause->code)), counted(cause->jobs, "job"));
     print_paragraph("   ",
                     place == 1
                         ? cause->summary

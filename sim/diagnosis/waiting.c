@@ -166,6 +166,26 @@ static const char *hold_phrase(const struct job_result *job)
     return reason[0] ? string_format(" (%s)", reason) : "";
 }
 
+/* Of a job that does not run, though its schedd has it on a claim. The code is NULL otherwise. */
+static struct note why_on_a_claim(const struct scenario *scenario, const struct job_result *job)
+{
+    struct note note = {.jobs = 1};
+    if (job->starting) {
+        note.code = "starting";
+        note.summary = string_format(
+            "It has been placed, and is waiting for the machine to take it%s.",
+            scenario->batches.items[job->batch].transfer_kib ? " or for its input to arrive" : "");
+    } else if (job->started && ARRAY_LAST(job->runs).outcome == RUN_LOST) {
+        note.code = "awaiting-lease";
+        note.summary = string_format(
+            "Its run on %s was lost, but its schedd counts it as running until that machine "
+            "answers "
+            "or the job's lease, JobLeaseDuration, runs out. Only then is it offered again.",
+            name_of_host(scenario, ARRAY_LAST(job->runs).host));
+    }
+    return note;
+}
+
 struct note why_waiting(struct inquiry *inquiry, const struct job_result *job)
 {
     if (job->held) {
@@ -174,6 +194,10 @@ struct note why_waiting(struct inquiry *inquiry, const struct job_result *job)
             .jobs = 1,
             .summary = string_format("It is held%s, and a held job is offered to no pool.",
                                      hold_phrase(job))};
+    }
+    struct note on_a_claim = why_on_a_claim(inquiry->trial.scenario, job);
+    if (on_a_claim.code) {
+        return on_a_claim;
     }
     struct survey survey = {0};
     take_survey(inquiry, job, &survey);

@@ -164,8 +164,9 @@ const char *why_not(struct story *story, struct alternative *alternative)
         return alternative->obstacle;
     }
     if (!story->run) {
-        struct note note = job->held ? why_waiting(&story->inquiry, job)
-                                     : why_not_given(&story->inquiry, job, alternative->slot);
+        struct note note = job->held || job->starting || job->started
+                               ? why_waiting(&story->inquiry, job)
+                               : why_not_given(&story->inquiry, job, alternative->slot);
         ARRAY_FREE(alternative->settings);
         alternative->settings = note.settings;
         return note.summary;

@@ -47,9 +47,38 @@ static void aim_at_wish(struct draft *draft, const index_list *batches)
     say(draft, "the submit description says what was meant");
 }
 
+static double most_left(const struct repair *repair)
+{
+    return floor(FIGURE(repair->before.most, "passed_over") * TOLERATED_REST);
+}
+
+bool aim_may_ease(const struct repair *repair)
+{
+    if (repair->request.goal || !repair->concerned[CONCERN_PLACEMENT].count) {
+        return false;
+    }
+    ARRAY_EACH (failure, repair->failures) {
+        double left = FIGURE(failure->after.most, "passed_over");
+        if (failure->verdict == VERDICT_MISSES_GOAL && left > 0 && left <= most_left(repair)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void aim_at_placement(struct draft *draft, const index_list *batches)
 {
     (void)batches;
+    watch(draft, "passed_over", "Starts that pass over a better machine", NULL);
+    double most = most_left(draft->repair);
+    if (draft->repair->is_eased) {
+        demand(draft, string_format("passed_over <= %g", most));
+        say(draft,
+            string_format("since nothing that was tried keeps every realm's share to %g%%, "
+                          "at most %g starts pass over a better machine, a fifth of those before",
+                          TOLERATED_SHARE * 100, most));
+        return;
+    }
     const struct spread *before = &draft->repair->before;
     const char *realm = NULL;
     json_t *figures = NULL;
@@ -58,7 +87,6 @@ static void aim_at_placement(struct draft *draft, const index_list *batches)
                string_format("from[%s].passed_over_share <= %g", quoted(realm), TOLERATED_SHARE));
     }
     double passed_over = FIGURE(before->most, "passed_over");
-    double most = floor(passed_over * TOLERATED_REST);
     double tolerated = TOLERATED_SHARE * FIGURE(before->most, "submitted");
     bool binds = passed_over > 0 && most < tolerated;
     if (binds) {
@@ -70,7 +98,6 @@ static void aim_at_placement(struct draft *draft, const index_list *batches)
             : string_format(
                   "at most %g%% of the starts from each realm%s pass over a better machine",
                   TOLERATED_SHARE * 100, binds ? string_format(", and %g in all,", most) : ""));
-    watch(draft, "passed_over", "Starts that pass over a better machine", NULL);
 }
 
 static void aim_at_best(struct draft *draft, const index_list *batches)

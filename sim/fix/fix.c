@@ -93,6 +93,21 @@ static bool is_met_before(const struct repair *repair)
     return is_met;
 }
 
+/* In a pool of many users, a few starts that nothing can help should not hide a fix for the rest.
+ */
+static bool search_for_less(struct repair *repair, struct error *error)
+{
+    ARRAY_EACH (failure, repair->failures) {
+        proposal_free(failure);
+    }
+    goal_free(&repair->goal);
+    repair->goal = (struct goal){0};
+    repair->failures.count = repair->symptoms.count = repair->tried_count = 0;
+    repair->was_cut_short = false;
+    repair->is_eased = true;
+    return aim_set(repair, error) && search(repair, error);
+}
+
 bool repair_find(struct repair *repair, struct error *error)
 {
     const struct fix_request *request = &repair->request;
@@ -115,7 +130,10 @@ bool repair_find(struct repair *repair, struct error *error)
         return true;
     }
     offer_remedies(repair);
-    return search(repair, error);
+    if (!search(repair, error)) {
+        return false;
+    }
+    return repair->best || !aim_may_ease(repair) || search_for_less(repair, error);
 }
 
 static bool check_written(const struct repair *repair, struct proposal *proposal,

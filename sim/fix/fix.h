@@ -71,6 +71,7 @@ struct repair {
     struct goal goal;
     const char *aim; /* The goal in words; NULL if nothing is wrong. */
     ARRAY(struct symptom) symptoms;
+    bool is_eased;  /* Nothing met the default goal, so it now asks less of placement. */
     bool is_a_race; /* A few starts will always go astray, and are not worth a wait. */
     /* The fix is to make room for some jobs in a pool where others already queue to the end, so
      * fewer of those can start. */

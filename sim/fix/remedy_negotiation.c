@@ -8,10 +8,12 @@
 
 static const char PRE_JOB_RANK[] = "NEGOTIATOR_PRE_JOB_RANK";
 static const char POST_JOB_RANK[] = "NEGOTIATOR_POST_JOB_RANK";
+static const char LEFTOVERS[] = "CLAIM_PARTITIONABLE_LEFTOVERS";
 
 /* What the terms of a first sort key speak of. */
 static const char SIZES[] = "Cpus Memory Disk GPUs TotalCpus TotalMemory TotalDisk TotalSlotCpus "
                             "TotalSlotMemory SlotWeight";
+static const char FREE_AMOUNTS[] = "Cpus Memory Disk GPUs";
 static const char SAFEGUARDS[] = "Rank RemoteOwner RemoteUser State Activity Offline";
 
 static bool refers_to(const struct expression *term, const char *attributes)
@@ -101,18 +103,42 @@ static void offer_depth_first(struct repair *repair)
 /* Without leftovers a machine gains one job a cycle, however much the jobs want it. */
 static void offer_leftovers(struct repair *repair)
 {
-    static const char KNOB[] = "CLAIM_PARTITIONABLE_LEFTOVERS";
     struct remedy remedy = {
         .title = "let a machine fill within one cycle",
+        .rivalry = LEFTOVERS,
         .price = "Leftovers bypass the negotiator, so one user can take more than a fair share."};
     for (size_t host = 0; host < repair->scenario->hosts.count; host++) {
         const struct ad *const *settings = repair->scenario->hosts.items[host].setup.settings;
-        if ((settings[DAEMON_SCHEDD] && !setting_boolean(settings[DAEMON_SCHEDD], KNOB)) ||
-            (settings[DAEMON_STARTD] && !setting_boolean(settings[DAEMON_STARTD], KNOB))) {
-            remedy_add(&remedy, EDIT_CONFIG, host, string_format("%s = true", KNOB));
+        if ((settings[DAEMON_SCHEDD] && !setting_boolean(settings[DAEMON_SCHEDD], LEFTOVERS)) ||
+            (settings[DAEMON_STARTD] && !setting_boolean(settings[DAEMON_STARTD], LEFTOVERS))) {
+            remedy_add(&remedy, EDIT_CONFIG, host, string_format("%s = true", LEFTOVERS));
         }
     }
     remedy_offer(repair, &remedy);
+}
+
+/* A Rank such as Memory falls with each job that a machine takes, so it wants the jobs spread. */
+static void offer_spreading(struct repair *repair)
+{
+    index_list schedds = {0};
+    ARRAY_EACH (batch, repair->concerned[CONCERN_PLACEMENT]) {
+        const struct job_result *job = first_job(standard_results(repair), *batch);
+        if (job && job_ranks_machines(job->ad) &&
+            refers_to(ad_find(job->ad, NAME("Rank"))->expression, FREE_AMOUNTS)) {
+            index_list_add(&schedds, job->schedd);
+        }
+    }
+    struct remedy remedy = {
+        .title = "negotiate each job whose Rank reads what is free",
+        .rivalry = LEFTOVERS,
+        .price = "From those submit hosts, a machine gains only one job in each cycle."};
+    EACH_READER (schedd, repair, DAEMON_SCHEDD) {
+        if (index_list_has(&schedds, schedd.host) && setting_boolean(schedd.settings, LEFTOVERS)) {
+            remedy_set(&remedy, &schedd, LEFTOVERS, "false");
+        }
+    }
+    remedy_offer(repair, &remedy);
+    ARRAY_FREE(schedds);
 }
 
 void offer_fresh_claims(struct repair *repair)
@@ -143,5 +169,8 @@ void offer_negotiation(struct repair *repair)
     offer_sort_keys(repair);
     offer_depth_first(repair);
     offer_leftovers(repair);
+    if (has_start_via(repair, WIRE__JOB_PLACED__VIA__LEFTOVER)) {
+        offer_spreading(repair);
+    }
     offer_fresh_claims(repair);
 }

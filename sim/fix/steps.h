@@ -12,6 +12,8 @@ void concerns_follow_goal(struct repair *repair);
 /* aim.c */
 /* Needs the runs of the unchanged scenario. */
 bool aim_set(struct repair *repair, struct error *error);
+/* Whether a candidate that missed the default goal still removed most of the passing over. */
+bool aim_may_ease(const struct repair *repair);
 double symptom_in(const struct symptom *symptom, json_t *figures);
 
 /* proposal.c */

@@ -137,6 +137,49 @@ static void a_steady_pool_is_explained_and_fixed(void **state)
     assert_between(number_at(sides, "after.passed_over"), 0, 0);
 }
 
+static void a_job_on_a_claim_is_not_said_to_wait_its_turn(void **state)
+{
+    (void)state;
+    const char *path =
+        scenario_file(ONE_POOL "  - {name: far.example, realm: B, daemons: [startd], cpus: 1}\n"
+                               "links: [{between: [A, B], bandwidth: 1MB/s}]\n"
+                               "jobs: [{runtime: 1h, transfer: 600MB, submit: queue 2}]\n");
+    json_t *early = WHY(path, "--until", "5m");
+    assert_string_equal(text_at(early, "notes.0.code"), "starting");
+    assert_string_equal(text_at(early, "notes.1.code"), "waiting-its-turn");
+    assert_string_equal(
+        text_at(WHY(path, "1.0", "--until", "20m", "--event", "15m crash far"), "verdict.code"),
+        "awaiting-lease");
+}
+
+/* Ana wants the fast machines filled, and Bo wants his jobs spread. */
+static const char TWO_WISHES[] =
+    ONE_POOL "  - {name: other.example, realm: B, daemons: [schedd]}\n"
+             "  - {name: \"a{1..3}.example\", realm: A, daemons: [startd], cpus: 12}\n"
+             "  - {name: \"b{1..3}.example\", realm: B, daemons: [startd], cpus: 12, mips: 30000}\n"
+             "default_latency: 50ms\n"
+             "jobs:\n"
+             "  - {schedd: submit, owner: ana, runtime: 40s, submit: \"rank = mips\\nqueue 24\"}\n"
+             "  - {schedd: other, owner: bo, at: 5m, runtime: 1h,\n"
+             "     submit: \"rank = Memory\\nrequest_memory = 2GB\\nqueue 4\"}\n";
+
+static void users_with_opposite_wishes_both_get_a_fix(void **state)
+{
+    (void)state;
+    json_t *best = best_fix(FIX(scenario_file(TWO_WISHES)));
+    assert_contains(lines_of(best), "CLAIM_PARTITIONABLE_LEFTOVERS = false");
+    assert_between(number_at(best, "after.passed_over"), 0, 0);
+}
+
+static void a_few_starts_that_nothing_helps_do_not_hide_a_fix(void **state)
+{
+    (void)state;
+    json_t *answer = FIX(scenario_file(TWO_WISHES), "--who", "user");
+    assert_lacks(text_at(answer, "goal"), "passed_over_share");
+    assert_between(number_at(best_fix(answer), "after.batch.0.passed_over"), 0, 0);
+    assert_contains(joined(member(answer, "remains")), "pass over a better machine");
+}
+
 static void a_change_to_one_listed_host_splits_its_entry(void **state)
 {
     (void)state;
@@ -157,6 +200,9 @@ int main(void)
         cmocka_unit_test(running_jobs_are_not_blamed),
         cmocka_unit_test(why_says_when_only_the_end_of_the_work_ended_a_wait),
         cmocka_unit_test(a_steady_pool_is_explained_and_fixed),
+        cmocka_unit_test(a_job_on_a_claim_is_not_said_to_wait_its_turn),
+        cmocka_unit_test(users_with_opposite_wishes_both_get_a_fix),
+        cmocka_unit_test(a_few_starts_that_nothing_helps_do_not_hide_a_fix),
         cmocka_unit_test(a_change_to_one_listed_host_splits_its_entry),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
