@@ -13,13 +13,13 @@ extern const struct command show_command;
 extern const struct command eval_command;
 extern const struct command config_val_command;
 extern const struct command jobs_command;
-extern const struct command import_command __attribute__((weak));
-extern const struct command status_command __attribute__((weak));
-extern const struct command q_command __attribute__((weak));
-extern const struct command userprio_command __attribute__((weak));
-extern const struct command shell_command __attribute__((weak));
-extern const struct command lesson_command __attribute__((weak));
-extern const struct command sweep_command __attribute__((weak));
+extern const struct command import_command;
+extern const struct command status_command;
+extern const struct command q_command;
+extern const struct command userprio_command;
+extern const struct command shell_command;
+extern const struct command lesson_command;
+extern const struct command sweep_command;
 
 /* All of them, in the order of the help. */
 extern const struct command *const COMMANDS[];

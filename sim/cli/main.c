@@ -24,9 +24,6 @@ static void print_overview(FILE *stream)
           "\nUsage: flocksim COMMAND [FLAGS] ...\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (!COMMANDS[i]) {
-            continue;
-        }
         fprintf(stream, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     fputs("\nStart with:\n  flocksim run two-countries\n"
@@ -38,9 +35,6 @@ static enum exit_status invoke(int count, char **words)
 {
     struct suggestion suggestion = {.typed = words[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (!COMMANDS[i]) {
-            continue;
-        }
         if (strcmp(words[0], COMMANDS[i]->name) == 0) {
             return command_invoke(COMMANDS[i], count, words);
         }

@@ -70,7 +70,7 @@ static bool open_outputs(struct invocation *invocation, struct error *error)
         invocation->flag_on_standard_output = "json";
     }
     for (size_t i = 0; i < COUNT_OF(OUTPUTS); i++) {
-        const char *path = OUTPUTS[i] ? flag_value(invocation->arguments, OUTPUTS[i]->flag) : NULL;
+        const char *path = flag_value(invocation->arguments, OUTPUTS[i]->flag);
         if (!path) {
             continue;
         }

@@ -22,5 +22,5 @@ struct run_output {
 
 extern const struct run_output csv_output;
 extern const struct run_output trace_output;
-extern const struct run_output user_log_output __attribute__((weak));
-extern const struct run_output html_output __attribute__((weak));
+extern const struct run_output user_log_output;
+extern const struct run_output html_output;

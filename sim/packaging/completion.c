@@ -79,17 +79,13 @@ static void print_offers(void)
 {
     printf("        [@commands]='");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        if (COMMANDS[i]) {
-            printf("%s ", COMMANDS[i]->name);
-        }
+        printf("%s ", COMMANDS[i]->name);
     }
     puts("help'");
     print_names("@scenarios", SHIPPED_SCENARIOS);
     print_names("@lessons", SHIPPED_LESSONS);
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        if (COMMANDS[i]) {
-            print_command(COMMANDS[i]);
-        }
+        print_command(COMMANDS[i]);
     }
 }
 

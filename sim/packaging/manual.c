@@ -46,9 +46,6 @@ static void print_commands(void)
 {
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         const struct command *command = COMMANDS[i];
-        if (!command) {
-            continue;
-        }
         printf(".SS \"flocksim %s%s%s%s\"\n%s.\n", roff(command->name),
                command->flags ? " [FLAGS]" : "", *command->operands ? " " : "",
                roff(command->operands), roff(command->summary));

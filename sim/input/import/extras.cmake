@@ -1,1 +1,0 @@
-target_link_libraries(sim_input_import PUBLIC sim_check)

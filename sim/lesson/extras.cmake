@@ -1,2 +1,0 @@
-flocksim_ship(sim_lesson ${PROJECT_SOURCE_DIR}/scenarios/lessons/*.yaml SHIPPED_LESSONS
-              sim/lesson/lesson.h)
