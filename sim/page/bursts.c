@@ -144,9 +144,10 @@ static void put_into_words(const struct scenario *scenario, const struct burst *
                                   burst->count - leftovers, leftovers)
                   : ", as a negotiator matched them",
         realms_sentence(scenario, burst),
-        burst->passed_over ? string_format(" %s passed over a better machine that was free.",
-                                           counted(burst->passed_over, "job"))
-                           : "");
+        burst->passed_over
+            ? string_format(" In all, %zu passed over a better machine that was free.",
+                            burst->passed_over)
+            : "");
 }
 
 static void add_burst(struct sketch *sketch, const struct inquiry *inquiry,

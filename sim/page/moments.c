@@ -52,6 +52,51 @@ static int earlier_change_first(const void *one_change, const void *other_change
                                       : COMPARE(one->host, other->host);
 }
 
+/* Another negotiator of the same pool that runs at that time, or NO_HOST. */
+static size_t fellow_negotiator(const struct results *results, size_t host, vtime_us at_us)
+{
+    ARRAY_EACH (term, results->terms) {
+        if (term->host != host && term->start_us <= at_us && at_us < term->end_us &&
+            negotiators_share_pool(results->pools, host, term->host)) {
+            return term->host;
+        }
+    }
+    return NO_HOST;
+}
+
+/* Whether the event is the crash of a host whose negotiator was running. */
+static bool ends_a_term(const struct results *results, const struct scenario_event *event)
+{
+    ARRAY_EACH (term, results->terms) {
+        if (event->kind == EVENT_CRASH && term->host == event->host &&
+            term->end_us == event->at_us) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void tell_change(const struct sketch *sketch, const struct scenario_event *event,
+                        const struct change *change, bool is_first, struct moment *moment)
+{
+    const struct results *results = sketch->results;
+    const char *host = name_of_host(sketch->scenario, change->host);
+    size_t fellow =
+        change->begins ? fellow_negotiator(results, change->host, change->at_us) : NO_HOST;
+    const char *sequel = "";
+    if (fellow != NO_HOST) {
+        sequel = string_format(", while %s runs one too", name_of_host(sketch->scenario, fellow));
+    } else if (change->begins && change->host != event->host && ends_a_term(results, event) &&
+               negotiators_share_pool(results->pools, event->host, change->host)) {
+        moment->title = string_format("Failover to %s", host);
+        sequel = is_first ? "; until then the pool has none, and matches no job" : "";
+    }
+    moment->text = string_format("%s %s %s its negotiator %s later%s.", moment->text, host,
+                                 change->begins ? "starts" : "stops",
+                                 duration_phrase(change->at_us - event->at_us), sequel);
+    moment->to_us = change->at_us + EVENT_LEAD_IN_US;
+}
+
 /* Tells of the negotiators that start or stop after the event, and before `until_us`. */
 static void follow_negotiators(const struct sketch *sketch, const struct scenario_event *event,
                                vtime_us until_us, struct moment *moment)
@@ -67,16 +112,7 @@ static void follow_negotiators(const struct sketch *sketch, const struct scenari
     }
     ARRAY_SORT(changes, earlier_change_first);
     for (size_t i = 0; i < changes.count && i < MOST_CHANGES_TOLD; i++) {
-        const struct change *change = &changes.items[i];
-        const char *host = name_of_host(sketch->scenario, change->host);
-        moment->text = string_format("%s %s %s its negotiator %s later.", moment->text, host,
-                                     change->begins ? "starts" : "stops",
-                                     duration_phrase(change->at_us - event->at_us));
-        moment->to_us = change->at_us + EVENT_LEAD_IN_US;
-        if (event->kind == EVENT_CRASH && change->begins && change->host != event->host &&
-            negotiators_share_pool(sketch->results->pools, event->host, change->host)) {
-            moment->title = string_format("Failover to %s", host);
-        }
+        tell_change(sketch, event, &changes.items[i], i == 0, moment);
     }
     ARRAY_FREE(changes);
 }

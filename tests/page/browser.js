@@ -30,7 +30,7 @@ export function writeReport(...words) {
 }
 
 export function launch() {
-  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-lcd-text", "--disable-quic"] });
 }
 
 /** `complaints` gathers every console message, uncaught error, dialog and request but the page's own. */

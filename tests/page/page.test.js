@@ -62,7 +62,8 @@ for (const { name } of JSON.parse(flocksim("list", "--json")).scenarios) {
       await page.keyboard.press("c");
       assert.equal(await chip.getAttribute("aria-current"), "true");
     }
-    assert.doesNotMatch(await page.locator("main").evaluate((main) => main.outerHTML), /NaN|Infinity|\[object/);
+    const values = await page.locator("main *").evaluateAll((all) => all.flatMap((each) => [...each.attributes].map(({ value }) => value)));
+    assert.doesNotMatch(`${await textOf(page, "main")} ${values}`, /NaN|Infinity|\[object/);
   }, still);
 }
 
@@ -159,7 +160,13 @@ await check("a comparison has both sides on one clock", writeReport("compare", "
   assert.deepEqual([await taken(page, "COUNTRY_A", 1), await taken(page, "COUNTRY_B", 1)], [0, 200]);
   const job = await clickJob(page, "linux02.b.example", { side: 1 });
   assert.equal(await textOf(page, "#why-text"), flocksim("why", "two-countries", job, ...change));
-});
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Before: Leftover race" }).first().click();
+  await slideTo(page, 0.4);
+  const [before, after] = await page.locator(".caption").allTextContents();
+  assert.match(before, /COUNTRY_A gets \d+/);
+  assert.match(after, /All go to COUNTRY_B/);
+}, still);
 
 const MARKUP = "<img/src=x/onerror=alert(1)></script><!--&amp;";
 const marked = saveScenario("<b>it's.yaml", smallPool({
@@ -174,7 +181,7 @@ const hostMarkup = JSON.stringify(`exec${MARKUP}`).replaceAll("<", "\\u003c");
 writeFileSync(markedReport, readFileSync(markedReport, "utf8").replace('"name":"exec.example"', `"name":${hostMarkup}`));
 
 await check("names with HTML show as text", markedReport, async (page) => {
-  assert.throws(() => flocksim("run", saveScenario("host.yaml", smallPool({ hosts: [{ name: MARKUP, daemons: ["startd"] }] }))), /is not a host name/);
+  assert.throws(() => flocksim("run", saveScenario("host.yaml", smallPool({ hosts: [{ name: MARKUP, daemons: ["schedd"] }] }))), /is not a host name/);
   assert.equal(await textOf(page, "h1"), MARKUP);
   assert.equal(await page.title(), `${MARKUP} - flocksim`);
   assert.ok((await textOf(page, "#subtitle")).includes("'<b>it'\\''s.yaml'"));
@@ -200,6 +207,17 @@ await test("the policy stops a script that is slipped into the page", async () =
   await page.close();
 });
 
+const atWork = saveScenario("at-work.yaml", smallPool({
+  until: "3h",
+  assumed: ["The runtime is a guess."],
+  jobs: [{ runtime: "1h", running: { host: "exec.example", for: "30m" }, submit: "queue 3" }],
+}));
+await check("a pool that is already at work opens as it was found", writeReport("run", atWork), async (page) => {
+  assert.equal(await textOf(page, "#clock"), "0:00:00");
+  assert.equal(await taken(page, "SITE"), 3);
+  assert.match(await textOf(page, "#diagnoses"), /The runtime is a guess/);
+});
+
 await check("a run without jobs has a page too", writeReport("run", saveScenario("idle.yaml", smallPool({}))), async (page) => {
   await page.locator(".timeline").press("ArrowRight");
   await slideTo(page, 1);
@@ -217,6 +235,7 @@ await check("a large run stays small, says what it left out, and still explains 
   assert.match(await textOf(page, ".left-out"), /150 machines .* 41000 runs .* explains \d+ of the 41000 jobs/);
   await slideTo(page, 0.5);
   assert.ok((await taken(page, "SITE")) > 300);
+  assert.match(await textOf(page, ".tally"), /\(mean\)/);
   const job = await clickJob(page, "exec001.example", { look: ".explained" });
   assert.equal(await textOf(page, "#why-text"), flocksim("why", large, job));
 });

@@ -38,7 +38,8 @@ function settingItem({ name, value, adds, host, origin }) {
  */
 function findingCard(stage, pool, lead, finding) {
   const { code, jobs, summary, mechanism, evidence = [], settings, confirm = [] } = finding;
-  const heading = html("b", {}, `${lead} ${code}${jobs ? `, ${counted(jobs, "job")}` : ""}`);
+  const count = jobs && !summary.startsWith(`${jobs} `) ? `, ${counted(jobs, "job")}` : "";
+  const heading = html("b", {}, `${lead} ${code}${count}`);
   const points = [...evidence.map((text) => html("li", {}, ...prose(stage, pool, text))), ...settings.map(settingItem)];
   const commands = confirm.flatMap(({ command, shows }) => [
     html("dt", {}, html("code", {}, `$ ${command}`)),
@@ -72,7 +73,7 @@ function folded(heading, content) {
 function caveatCard(stage, pool, section) {
   const [lead, ...items] = section.split("\n  - ");
   if (items.length) {
-    return folded(lead, [html("ul", {}, ...items.map((item) => html("li", {}, ...prose(stage, pool, item))))]);
+    return folded(lead.replace(/:$/, ""), [html("ul", {}, ...items.map((item) => html("li", {}, ...prose(stage, pool, item))))]);
   }
   return lead ? [html("p", { class: "notice" }, ...prose(stage, pool, lead))] : [];
 }

@@ -41,7 +41,7 @@ function colourEntries(stage) {
 export function showLegends(stage) {
   const any = (/** @type {(pool: Pool) => unknown} */ has) => stage.pools.some(has);
   const anySpan = (/** @type {string} */ state) => any(({ side }) => side.spans.some((span) => span[1] === state));
-  const claimed = () => legendEntry("c7 claimed", SWATCH, "faint: claimed, not yet running");
+  const claimed = () => legendEntry("c0 claimed", SWATCH, "faint: claimed, not yet running");
   stage.follow(["colouring"], () => byId("colours").replaceChildren(...colourEntries(stage)));
 
   const kinds = MESSAGE_KINDS.filter((_, kind) => any(({ side }) => side.messages.some((message) => message[4] === kind)));

@@ -25,17 +25,17 @@ function showWords(stage, figures) {
       : `flocksim compare · a simulation; the diagnoses, maps and timelines are those of seed ${seed}`;
   byId("diagnoses").append(...stage.pools.map((pool) => diagnosisPanel(stage, pool)));
   byId("figures").append(figures === null ? "" : html("pre", {}, figures));
-  byId("summaries").append(...stage.pools.map(({ side }) => html("pre", {}, side.summary)));
+  byId("summaries").append(...stage.pools.flatMap(({ label, side }) => [label && html("h3", {}, label), html("pre", {}, side.summary)]));
 }
 
 /**
- * The page opens paused in the thick of the moment that matters most.
+ * The page opens paused in the thick of the moment that matters most, or else at the start.
  * @param {Stage} stage
  */
-function openingTime({ moments, end }) {
+function openingTime({ moments }) {
   const most = Math.max(...moments.map(({ interest }) => interest));
   const moment = moments.find(({ interest }) => interest === most);
-  return moment ? moment.at + (moment.to - moment.at) * 0.45 : end / 2;
+  return moment ? moment.at + (moment.to - moment.at) * 0.45 : 0;
 }
 
 /** @param {Report} report */

@@ -19,15 +19,16 @@ const MOST_CUTS_NAMED = 2;
  * @param {number} realm
  */
 function realmCard(stage, pool, layout, realm) {
-  const { nodes, realms } = pool.side;
+  const { load, nodes, realms } = pool.side;
   const card = layout.realms[realm];
   const own = [...nodes.keys()].filter((index) => nodes[index].realm === realm);
   const services = own.filter((index) => !nodes[index].machines).map((index) => serviceBox(pool, index, layout.nodes[index]));
   const machines = own.filter((index) => nodes[index].machines).map((index) => machineBox(stage, pool, index, layout.nodes[index]));
   const cores = own.reduce((sum, index) => sum + nodes[index].cores, 0);
   const isWide = card.width > 400;
+  const unit = `${isWide ? " cores taken" : ""}${load ? " (mean)" : ""}`;
   const y = card.y + 24;
-  const name = fitted(realms[realm], card.width - (isWide ? 240 : 130), "bold 16px");
+  const name = fitted(realms[realm], card.width - (isWide ? 240 : 130) - (load ? 50 : 0), "bold 16px");
   const tally = svg("text", { x: card.x + card.width - REALM_PADDING, y, class: "tally end" });
   const element = svg(
     "g",
@@ -41,7 +42,7 @@ function realmCard(stage, pool, layout, realm) {
   function draw(time) {
     services.forEach((box) => box.draw(time));
     const used = machines.reduce((sum, box) => sum + box.draw(time), 0);
-    setText(tally, cores ? `${amountText(used)} of ${amountText(cores)}${isWide ? " cores taken" : ""}` : "");
+    setText(tally, cores ? `${amountText(used)} of ${amountText(cores)}${unit}` : "");
   }
   return { element, draw };
 }
@@ -77,7 +78,7 @@ function linkWire(pool, layout, [one, other, latency]) {
  */
 function captionAt(stage, pool) {
   const { side } = pool;
-  const moment = stage.momentsAt(stage.time).find((each) => each.pool === pool);
+  const [moment] = stage.momentsAt(stage.time, [pool]);
   const cuts = pool.cutsAt(stage.time).map(({ one, other }) => `${side.realms[one]} and ${side.realms[other]}`);
   if (moment) {
     return moment.text;
@@ -88,7 +89,10 @@ function captionAt(stage, pool) {
   if (cuts.length) {
     return `The link is cut between ${cuts.slice(0, MOST_CUTS_NAMED).join(", and between ")}${cuts.length > MOST_CUTS_NAMED ? ", among others" : ""}.`;
   }
-  return stage.playing || pool.label || !side.moments.length ? "" : "Choose a moment above to watch it in slow motion, or press Play for them all.";
+  if (stage.playing || pool.label) {
+    return "";
+  }
+  return side.moments.length ? "Choose a moment above to watch it in slow motion, or press Play for them all." : "Press Play, or drag the slider.";
 }
 
 /**

@@ -16,16 +16,16 @@ const SERVICE_STATES = ["down", "negotiating", "election"];
  * @param {PoolNode} node
  * @param {State | undefined} state
  * @param {number} time
- * @param {boolean} isWide
+ * @param {boolean} isBrief
  */
-function serviceStatus(node, state, time, isWide) {
+function serviceStatus(node, state, time, isBrief) {
   if (state === "down") {
     return "DOWN";
   }
   const has = (/** @type {string} */ daemon) => node.daemons.includes(daemon);
   const level = valueAt(node.flockLevel, time);
   const idle = `${amountText(valueAt(node.idle, time))} waiting`;
-  const queue = level ? `${idle}, ${isWide ? "flock " : ""}level ${level}` : isWide ? `schedd: ${idle}` : idle;
+  const queue = level ? `${idle}, ${isBrief ? "" : "flock "}level ${level}` : isBrief ? idle : `schedd: ${idle}`;
   const manager = has("negotiator") ? "standby" : node.daemons.filter((daemon) => daemon !== "schedd").join(", ");
   const role = state === "election" ? "in election" : state ? "negotiator" : manager;
   return [role, has("schedd") ? queue : ""].filter(Boolean).join("; ");
@@ -51,7 +51,8 @@ export function serviceBox(pool, index, { x, y, width, height }) {
   function draw(time) {
     const state = SERVICE_STATES.find((each) => pool.countIn(index, each, time));
     dress(element, { "data-state": state ?? "" });
-    setText(status, fitted(serviceStatus(node, state, time, width > 185), width - 12));
+    const full = serviceStatus(node, state, time, false);
+    setText(status, fitted(full, width - 12) === full ? full : fitted(serviceStatus(node, state, time, true), width - 12));
   }
   return { element, draw };
 }

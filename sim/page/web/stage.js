@@ -64,9 +64,10 @@ export class Stage {
    * The moments that are under way, the briefest first. While one is wholly in view, any that only
    * reach into the view are left out.
    * @param {number} time
+   * @param {Pool[]} pools
    */
-  momentsAt(time) {
-    const current = this.moments.filter(({ from, to }) => from <= time && time <= to);
+  momentsAt(time, pools = this.pools) {
+    const current = this.moments.filter(({ from, to, pool }) => from <= time && time <= to && pools.includes(pool));
     const whole = current.filter(({ from, to }) => from > this.view.from - TOLERANCE && to < this.view.to + TOLERANCE);
     return (whole.length ? whole : current).sort((one, other) => one.to - one.from - (other.to - other.from));
   }

@@ -138,7 +138,7 @@ export function layOutTimeline({ pools, view }, pool, width, enlarged) {
       y += height + ROW_GAP;
     }
   }
-  return { width, height: y + AXIS_HEIGHT, left: 126, right: width - 6, view, headings, rows, cutRow };
+  return { width, height: y + AXIS_HEIGHT, left: 136, right: width - 6, view, headings, rows, cutRow };
 }
 
 /**

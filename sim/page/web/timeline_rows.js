@@ -76,14 +76,14 @@ function queueChart(pool, layout, row) {
     const { d, most } = stepLine(pool, layout, row, idle);
     parts.push(
       svg("path", { class: "idle-jobs", d: `${d}V${row.y + row.height}z` }),
-      svg("text", { x: layout.left - 8, y: row.y + 27, class: "minor end" }, `≤ ${amountText(most)} waiting`),
+      svg("text", { x: layout.left - 8, y: row.y + 27, class: "minor end" }, `peak: ${amountText(most)} waiting`),
     );
   }
   if (flockLevel?.length) {
     const { d, most } = stepLine(pool, layout, row, flockLevel);
     parts.push(
       svg("path", { class: "flock-level", d }),
-      svg("text", { x: layout.right - 4, y: row.y + 20, class: "end over" }, `flock level ≤ ${most}`),
+      svg("text", { x: layout.right - 4, y: row.y + 20, class: "end over" }, `peak: flock level ${most}`),
     );
   }
   return parts;
@@ -128,7 +128,8 @@ function nodeRow(stage, pool, layout, row) {
   // A state of one machine in a group takes only a strip of the row.
   const strip = node.machines > 1 ? { ...row, height: Math.max(4, row.height / node.machines) } : row;
   const look = node.machines ? "machine-name end" : "major end";
-  const y = row.y + (node.machines ? row.height / 2 + 4.5 : 12);
+  // Runs pile up from a row's floor, so that is where a machine's name goes.
+  const y = row.y + (node.machines ? row.height - 3 : 12);
   const name = fitted(shortName(pool.side, node), layout.left - 10, node.machines ? "13px" : "bold 13px");
   return svg(
     "g",
@@ -149,6 +150,7 @@ export function timelineParts(stage, pool, layout) {
   const lanes = [...rows, ...(cutRow ? [cutRow] : [])].map(({ y, height }) => boxPath(left, y, right - left, height));
   return [
     svg("path", { class: "lane", d: lanes.join("") }),
+    svg("path", { class: "grid", d: rows.map(({ y, height }) => `M${left} ${y + height + 0.5}H${right}`).join("") }),
     ...axis(layout),
     ...headings.map(({ realm, y }) => svg("text", { x: 0, y, class: "major over" }, pool.side.realms[realm])),
     ...(cutRow ? [svg("text", { x: left - 8, y: cutRow.y + 12, class: "major end" }, "links")] : []),

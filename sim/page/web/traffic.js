@@ -79,25 +79,36 @@ export function trafficLayer(stage, side, layout) {
   const routes = svg("path", { class: "routes" });
   const shapes = MESSAGE_KINDS.map(({ name, look }) => svg("path", { class: `message ${look}`, "data-kind": name }));
 
-  /** @param {number} time */
-  function draw(time) {
+  /**
+   * Those on their way, each with how far it has come. A crowd is thinned by place in the list, so
+   * that a message stays in sight from one frame to the next.
+   * @param {number} time
+   */
+  function inSight(time) {
     const speed = stage.speedAt(time);
     const earliest = time - Math.max(longestFlight, speed * LEAST_SECONDS_IN_SIGHT);
     const [first, last] = [earliest, time].map((bound) => countUpTo(messages, ({ sent }) => sent, bound));
+    const flying = messages
+      .slice(first, last)
+      .map((message, index) => {
+        const least = Math.min(speed, stage.speedAt(message.sent)) * LEAST_SECONDS_IN_SIGHT;
+        return { message, place: first + index, share: (time - message.sent) / Math.max(message.flight, least) };
+      })
+      .filter(({ share }) => share < 1);
+    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(flying.length / MOST_IN_SIGHT)));
+    return flying.filter(({ place }) => place % stride === 0);
+  }
+
+  /** @param {number} time */
+  function draw(time) {
     const paths = MESSAGE_KINDS.map(() => "");
     const trails = new Set();
-    for (let index = last - 1, shown = 0; index >= first && shown < MOST_IN_SIGHT; index--) {
-      const message = messages[index];
-      const least = Math.min(speed, stage.speedAt(message.sent)) * LEAST_SECONDS_IN_SIGHT;
-      const share = (time - message.sent) / Math.max(message.flight, least);
-      if (share < 1) {
-        const route = routeOf(side, layout, message);
-        const { x, y } = positionOn(route, share);
-        const { shape, look } = MESSAGE_KINDS[message.kind];
-        paths[message.kind] += `M${x.toFixed(1)} ${y.toFixed(1)}${shape}`;
-        trails.add(look === "faint" ? "" : route.map(curvePath).join(""));
-        shown++;
-      }
+    for (const { message, share } of inSight(time)) {
+      const route = routeOf(side, layout, message);
+      const { x, y } = positionOn(route, share);
+      const { shape, look } = MESSAGE_KINDS[message.kind];
+      paths[message.kind] += `M${x.toFixed(1)} ${y.toFixed(1)}${shape}`;
+      trails.add(look === "faint" ? "" : route.map(curvePath).join(""));
     }
     dress(routes, { d: [...trails].join("") });
     shapes.forEach((shape, kind) => dress(shape, { d: paths[kind] }));

@@ -29,7 +29,7 @@ function watchPlacement(stage) {
   const { choice } = stage;
   if (choice?.run) {
     const { placed } = choice.run;
-    const [moment] = stage.momentsAt(placed);
+    const [moment] = stage.momentsAt(placed, [choice.pool]);
     stage.choose(choice.pool, undefined);
     byId("replay").scrollIntoView();
     stage.watch(moment && moment.to - moment.from < 60 ? moment : { from: placed - 1, to: placed + 3 });

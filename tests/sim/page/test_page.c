@@ -127,6 +127,16 @@ static void a_failover_is_a_moment(void **state)
     assert_string_equal(text_at(moment, "title"), "Failover to cm2.example");
     assert_true(number_at(moment, "from") < 720);
     assert_true(number_at(moment, "to") > number_at(backup, "start"));
+    assert_contains(text_at(moment, "text"), "until then the pool has none");
+}
+
+static void a_split_brain_is_told_as_two_negotiators(void **state)
+{
+    (void)state;
+    json_t *moment = member(SIDE("had-split-brain"), "moments.0");
+    assert_string_equal(text_at(moment, "title"), "Link cut");
+    assert_contains(text_at(moment, "text"), "cm2.b.example starts its negotiator");
+    assert_contains(text_at(moment, "text"), "while cm1.a.example runs one too.");
 }
 
 static void the_queue_counts_jobs_whose_claims_go_unanswered(void **state)
@@ -240,6 +250,7 @@ int main(void)
         cmocka_unit_test(so_is_that_of_a_pool_at_work),
         cmocka_unit_test(the_diagnosis_and_summary_are_those_of_the_commands),
         cmocka_unit_test(a_failover_is_a_moment),
+        cmocka_unit_test(a_split_brain_is_told_as_two_negotiators),
         cmocka_unit_test(the_queue_counts_jobs_whose_claims_go_unanswered),
         cmocka_unit_test(users_text_cannot_end_the_data),
         cmocka_unit_test(both_drivers_write_one_page),
