@@ -11,6 +11,11 @@
 
 #include <strings.h>
 
+/* A knob that is set on every host can earn a warning on each. */
+enum {
+    MOST_WARNINGS_TOLD = 5
+};
+
 static const struct verb OWN_VERBS[] = {
     {{"help", "[COMMAND]", 0, 1, "List the commands, or tell of one",
       .examples = "  help submit\n"},
@@ -146,8 +151,15 @@ static bool obey(struct shell *shell, const char *line, bool *quits, struct erro
 
 static void report_news(struct session *session)
 {
+    struct warnings first = session->news;
+    size_t others =
+        first.list.count > MOST_WARNINGS_TOLD ? first.list.count - MOST_WARNINGS_TOLD : 0;
+    first.list.count -= others;
     fflush(stdout);
-    report_warnings(&session->news);
+    report_warnings(&first);
+    if (others) {
+        fprintf(stderr, "(%s more; `flocksim run` prints them all)\n", counted(others, "warning"));
+    }
     warnings_free(&session->news);
     session->news = (struct warnings){0};
 }

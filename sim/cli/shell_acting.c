@@ -101,10 +101,11 @@ const struct verb ACTING_VERBS[] = {
     {{"set", "[WHERE:]KNOB=VALUE", 1, 1, "Reconfigure every host, a realm or one host",
       .examples = "  set NEGOTIATOR_DEPTH_FIRST = true\n  set COUNTRY_B:START = Owner == \"bo\"\n"},
      set,
-     COMPLETE_KNOBS,
+     .completion = COMPLETE_KNOBS,
      .takes_rest_of_line = true},
     {{"save", "FILE", 1, 1, "Write a scenario that replays the session", "  save lesson.yaml\n",
       .flags = (const struct flag[]){{"force", NULL, "Overwrite a file that exists", 0}, {0}}},
-     .act = save},
+     save,
+     .completion = COMPLETE_FILES},
     {.act = NULL},
 };

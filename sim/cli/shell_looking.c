@@ -144,7 +144,7 @@ const struct verb VIEWING_VERBS[] = {
     {{"status", "[NAME...]", 0, SIZE_MAX, "Show the slots, as condor_status does",
       .examples = "  status -compact\n  status -af Name Cpus -constraint Realm==\"COUNTRY_B\"\n"},
      status,
-     COMPLETE_HOSTS,
+     .completion = COMPLETE_HOSTS,
      .view = &status_command},
     {{"q", "[JOB_OR_OWNER...]", 0, SIZE_MAX, "Show the queues, as condor_q does",
       .examples = "  q -run\n  q 1.0 -long\n"},

@@ -8,6 +8,7 @@
 /* What Tab offers for an operand. */
 enum completion {
     COMPLETE_NOTHING,
+    COMPLETE_FILES,
     COMPLETE_HOSTS,
     COMPLETE_REALMS,
     COMPLETE_KNOBS,
@@ -18,9 +19,9 @@ enum completion {
 struct verb {
     struct command command; /* Its `run` is not used. */
     bool (*act)(struct session *session, const struct arguments *arguments, struct error *error);
-    enum completion completion;
     const struct command *view; /* The command whose flags it has, if it is one of the views. */
-    bool takes_rest_of_line;    /* After its flags, as one operand, with any quotes. */
+    enum completion completion;
+    bool takes_rest_of_line; /* After its flags, as one operand, with any quotes. */
 };
 
 /* Each table ends with an entry that has no name. */

@@ -25,13 +25,14 @@ static void tell_cycle(const struct scene *scene)
                 counted(cycle->submitters, "submitter"));
 }
 
+/* One request stands for all the idle jobs that are alike, and is named after the first. */
 static void tell_match(const struct scene *scene)
 {
     const Wire__SlotMatched *match = scene->body;
-    text_format(scene->out,
-                "The negotiator on %s matches job %s with %s (pre-job rank %s, Rank %s)",
-                scene->host, job_name(scene, match->schedd, match->cluster, match->proc),
-                match->slot, number_phrase(match->pre_job_rank), number_phrase(match->rank));
+    text_format(
+        scene->out, "The negotiator on %s matches %s to jobs like %s (pre-job rank %s, Rank %s)",
+        scene->host, match->slot, job_name(scene, match->schedd, match->cluster, match->proc),
+        number_phrase(match->pre_job_rank), number_phrase(match->rank));
     if (match->n_victims) {
         text_format(scene->out, ", to preempt %s by %s", match->victims[0]->submitter,
                     match->preemption == WIRE__SLOT_MATCHED__PREEMPTION__BY_PRIORITY
@@ -50,8 +51,8 @@ static void tell_rejection(const struct scene *scene)
             ": PREEMPTION_REQUIREMENTS spares the busy ones",
         [WIRE__REQUEST_REJECTED__REASON__CONCURRENCY_LIMIT] = ": a concurrency limit is reached"};
     const Wire__RequestRejected *rejected = scene->body;
-    text_format(scene->out, "The negotiator on %s finds no slot for job %s%s", scene->host,
-                job_name(scene, rejected->schedd, rejected->cluster, rejected->proc),
+    text_format(scene->out, "The negotiator on %s turns away the waiting jobs like %s%s",
+                scene->host, job_name(scene, rejected->schedd, rejected->cluster, rejected->proc),
                 WORDS_FOR(rejected->reason, REASONS));
 }
 

@@ -91,9 +91,11 @@ static unsigned char complete_word(EditLine *editor, int key)
     size_t shared = keep_fitting(&candidates, typed);
     unsigned char outcome = CC_ERROR;
     if (candidates.count == 1 || (candidates.count && shared > strlen(typed))) {
+        /* After a folder's name, the word goes on. */
+        bool is_whole = candidates.count == 1 && shared && candidates.items[0][shared - 1] != '/';
         el_deletestr(editor, (int)mbstowcs(NULL, typed, 0));
-        el_insertstr(editor, string_format("%.*s%s", (int)shared, candidates.items[0],
-                                           candidates.count == 1 ? " " : ""));
+        el_insertstr(
+            editor, string_format("%.*s%s", (int)shared, candidates.items[0], is_whole ? " " : ""));
         outcome = CC_REFRESH;
     } else if (candidates.count) {
         list_candidates(&candidates);

@@ -17,6 +17,10 @@ static bool has_value(const char *assignment)
 static bool describe_jobs(const struct typed_batch *batch, struct text *description,
                           struct error *error)
 {
+    /* condor_submit would take it for 1. */
+    if (batch->count && !batch->count[strspn(batch->count, "0")]) {
+        return FAIL(error, NOWHERE, "a count of jobs is at least 1");
+    }
     ARRAY_EACH (command, batch->commands) {
         if (!is_assignment(*command) || !has_value(*command)) {
             return REFUSE(

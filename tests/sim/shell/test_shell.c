@@ -181,6 +181,7 @@ static void a_mistake_changes_nothing_and_the_session_goes_on(void **state)
         {"set mars:A = 1", "there is no host \"mars\""},
         {"set A = \xff", "UTF-8"},
         {"submit rank = Mips", "is neither a count nor COMMAND=VALUE"},
+        {"submit 0", "at least 1"},
         {"submit request_cpus=(", "request_cpus"},
         {"submit -file absent.sub", "absent.sub"},
         {"status 'Name", "a ' is not closed"},
@@ -207,15 +208,27 @@ static void a_mistake_changes_nothing_and_the_session_goes_on(void **state)
     }
 }
 
+static void a_warning_from_every_host_is_cut_short(void **state)
+{
+    (void)state;
+    struct outcome outcome = session("two-countries", "set NUM_CPUS = 2\n");
+    assert_status(outcome, 0);
+    assert_contains(outcome.errors, "linux01.a.example keeps its slots");
+    assert_contains(outcome.errors, " warnings more");
+    assert_null(strstr(outcome.errors, "win1.b.example"));
+}
+
 static void a_terminal_has_completion_history_and_a_warning_before_loss(void **state)
 {
     (void)state;
-    struct outcome outcome =
-        on_terminal("TERM=xterm flocksim shell rank-memory",
-                    "cra\tsm\t\nev\t6 * 7 + 1000\n\x10 + 1\nnonsense\nquit\nquit\n");
+    scratch_write("folder/three.sub", "queue 3\n");
+    struct outcome outcome = on_terminal(
+        "TERM=xterm flocksim shell rank-memory",
+        "cra\tsm\t\nev\t6 * 7 + 1000\n\x10 + 1\nsub\t-fi\tfol\tth\t\nnonsense\nquit\nquit\n");
     assert_status(outcome, 0);
     assert_contains(outcome.output, "small.example crashes.");
     assert_contains(outcome.output, "1043");
+    assert_contains(outcome.output, "ana submits folder/three.sub to");
     assert_contains(outcome.output, "Your actions are not saved.");
 }
 
@@ -231,6 +244,7 @@ int main(void)
         cmocka_unit_test(going_back_loses_nothing),
         cmocka_unit_test(an_action_takes_the_place_of_the_same_one_planned),
         cmocka_unit_test(a_mistake_changes_nothing_and_the_session_goes_on),
+        cmocka_unit_test(a_warning_from_every_host_is_cut_short),
         cmocka_unit_test(a_terminal_has_completion_history_and_a_warning_before_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
