@@ -112,6 +112,9 @@ exercise:
       otherwise: |
         Of {{submitted}} jobs, {{started}} started. The longest wait was
         {{longest_wait as duration}}.
+    - say: No job is evicted to make room.
+      when: evictions == 0
+      otherwise: There were {{evictions}} evictions.
   may_change:
     except: [CONDOR_HOST, COLLECTOR_HOST]
   hints:

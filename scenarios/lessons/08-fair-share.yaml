@@ -112,10 +112,12 @@ exercise:
   hints:
     - Run `flocksim why` on the file. Which setting does it name for each group?
     - The two quota knobs are not spelt alike.
-    - A static quota is a number of cores. A dynamic one is a part of the pool.
+    - A static quota is a number of cores. A dynamic one is a part of what the static ones leave.
   solution:
     changes:
       - {replace: GROUP_QUOTA_physics, with: GROUP_QUOTA_DYNAMIC_physics}
     explain: |
       Physics had a static quota of three quarters of one core, and surplus is shared out in
       proportion to quota. Now it gets {{group.physics.usage_share as percent}}.
+      Static quotas of 9 and 3 pass too. A static 9 alone does not: it leaves chemistry a quarter of
+      three cores.

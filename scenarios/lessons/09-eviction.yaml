@@ -102,9 +102,7 @@ exercise:
   hints:
     - Run `flocksim why` on the file. By which of the four routes are the jobs evicted?
     - PREEMPTION_REQUIREMENTS is not asked on that route. What is?
-    - |
-      MaxJobRetirementTime is in seconds. A job is asked to leave MachineMaxVacateTime, ten minutes
-      by default, before its retirement ends.
+    - MaxJobRetirementTime is in seconds. How long do ana's jobs need?
   solution:
     changes:
       - {replace: MaxJobRetirementTime = 60, with: MaxJobRetirementTime = 2 * 3600}

@@ -84,7 +84,8 @@ static size_t choice_meant(const char *reply, size_t count)
 static size_t ask_prediction(struct dialogue *dialogue, size_t count)
 {
     const char *prompt =
-        string_format("Your prediction (a to %c; Enter skips, q quits):", (char)('a' + count - 1));
+        string_format("Your prediction (a %s %c; Enter skips, q quits):", count == 2 ? "or" : "to",
+                      (char)('a' + count - 1));
     for (const char *reply = NULL; (reply = ask(dialogue, prompt)) && *reply;) {
         size_t choice = choice_meant(reply, count);
         if (choice < MOST_CHOICES) {
@@ -146,7 +147,7 @@ static bool hand_out(const struct dialogue *dialogue)
         warnings_free(&unsaved);
         return false;
     }
-    printf("Edit it in another window, or quit and come back to it. These help to find the fault:\n"
+    printf("Edit it in another window, or quit and come back to it. To find the fault:\n"
            "  flocksim run %s\n  flocksim why %s [JOB]\n",
            path, path);
     return true;

@@ -6,6 +6,11 @@
 #include <fnmatch.h>
 #include <strings.h>
 
+/* Submitting makes Requirements several lines long, and a change in them hard to spot. */
+enum {
+    LONGEST_VALUES_QUOTED = 80
+};
+
 /* With these a startd claims other hardware than it has, or counts a job as smaller than it is. */
 static const char *const HARDWARE[] = {
     "NUM_CPUS",
@@ -179,9 +184,12 @@ static const char *breach_of_job(const struct freedom *freedom, const struct job
         const char *before = attribute_text(given->ad, name);
         const char *after = attribute_text(answered->ad, name);
         if (strcasecmp(before, after) != 0 && !fits_any(&freedom->job_attributes, name->text)) {
-            breach = string_format("It changes %s of job %d.%d from `%s` to `%s`. What the jobs "
-                                   "need and wish for is given.",
-                                   name->text, given->cluster, given->proc, before, after);
+            const char *values = strlen(before) + strlen(after) <= LONGEST_VALUES_QUOTED
+                                     ? string_format(" from `%s` to `%s`", before, after)
+                                     : "";
+            breach = string_format(
+                "It changes %s of job %d.%d%s. What the jobs need and wish for is given.",
+                name->text, given->cluster, given->proc, values);
         }
     }
     ARRAY_FREE(attributes);

@@ -31,7 +31,7 @@ static word_list reasons(const struct mark *mark, const struct marker *marker)
     }
     for (size_t i = 0; mark->grade == GRADE_FAILED && i < marker->exercise->goals.count; i++) {
         if (mark->goals[i].shortfall) {
-            ARRAY_PUSH(found, miss_phrase(mark, marker, i));
+            ARRAY_PUSH(found, string_format("Goal: %s", miss_phrase(mark, marker, i)));
         }
     }
     if (mark->grade == GRADE_UNREADABLE) {

@@ -104,6 +104,8 @@ static void other_honest_answers_pass_and_half_answers_fail(void **state)
         {"failover", "COLLECTOR_HOST = $(CM1)", "", "passed"},
         {"fair-share", "GROUP_QUOTA_physics = 0.75\n      GROUP_QUOTA_DYNAMIC_chemistry = 0.25",
          "GROUP_QUOTA_physics = 9\n      GROUP_QUOTA_chemistry = 3", "passed"},
+        {"fair-share", "GROUP_QUOTA_physics = 0.75", "GROUP_QUOTA_physics = 9", "failed"},
+        {"eviction", "MaxJobRetirementTime = 60", "MaxJobRetirementTime = 3600", "passed"},
         {"eviction", "PREEMPTION_RANK = 0", "NEGOTIATOR_CONSIDER_PREEMPTION = false", "passed"},
         {"eviction", "MaxJobRetirementTime = 60", "MaxJobRetirementTime = 1800", "failed"},
         {"defrag", "DEFRAG_MAX_WHOLE_MACHINES = 1", "DEFRAG_MAX_WHOLE_MACHINES = 2", "passed"},

@@ -106,7 +106,7 @@ static void a_class_is_marked_whatever_one_of_them_handed_in(void **state)
     assert_true(json_is_true(member(marks, "answers.0.passed")));
     assert_string_equal(text_at(marks, "answers.1.file"), "idle.yaml");
     assert_string_equal(text_at(marks, "answers.1.reasons.0"),
-                        "Every job completes. Missed in 3 of 3 runs. Seed 1: 4 did not.");
+                        "Goal: Every job completes. Missed in 3 of 3 runs. Seed 1: 4 did not.");
 }
 
 int main(void)
