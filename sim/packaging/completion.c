@@ -72,6 +72,9 @@ static void print_command(const struct command *command)
         printf("        ['%s %zu']='%s'\n", command->name, i + 1,
                command == &show_command ? "@scenarios" : offer_for(operands.items[i]));
     }
+    if (command == &lesson_command) { /* A class's answers. */
+        puts("        ['lesson more']='@files'");
+    }
     ARRAY_FREE(operands);
 }
 

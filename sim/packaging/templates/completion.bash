@@ -2,7 +2,7 @@
 # Completion for flocksim. `flocksim --completion` prints this, with its tables filled in.
 
 _flocksim() {
-    # What may be typed as a command's flags, as a flag's value, and as its Nth operand.
+    # What may be typed as a command's flags, as a flag's value, as its Nth operand and as any more.
     local -A offers=(
         ['top flags']='--help --version --manual --completion'
         ['help 1']='@commands'
@@ -30,6 +30,8 @@ _flocksim() {
         [[ $typed == -* ]] && key='top flags' || key='help 1'
     elif [[ -z $flag && $typed == -* ]]; then
         key="$command flags"
+    elif [[ -z ${offers[$key]+known} ]]; then
+        key="$command more"
     fi
 
     local wanted

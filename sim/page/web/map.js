@@ -1,6 +1,6 @@
 // The realms, their links and their hosts, as they are at the stage's time.
 import { prose } from "./diagnosis.js";
-import { dress, html, pictureWidth, setText, svg } from "./dom.js";
+import { clamp, dress, html, pictureWidth, setText, svg } from "./dom.js";
 import { REALM_PADDING, curvePath, layOutMap, linkCurve, pointOn } from "./map_layout.js";
 import { machineBox, serviceBox } from "./map_nodes.js";
 import { trafficLayer } from "./traffic.js";
@@ -11,6 +11,7 @@ import { amountText, clockText, fitted } from "./words.js";
 
 const MOST_REALMS_WITH_LATENCIES = 4;
 const MOST_CUTS_NAMED = 2;
+const HALF_A_LABEL = 28;
 
 /**
  * @param {Stage} stage
@@ -59,8 +60,9 @@ function linkWire(pool, layout, [one, other, latency]) {
   const width = count === 2 ? 84 : 7;
   const { x, y } = pointOn(curve, one % 2 !== other % 2 && one >> 1 !== other >> 1 ? 0.72 : 0.5);
   const wire = svg("path", { d: curvePath(curve), "stroke-width": width }, svg("title", {}, latencyText));
-  const label = svg("text", { x, y: y - width / 2 - 6 });
-  const delay = count <= MOST_REALMS_WITH_LATENCIES ? latencyText : "";
+  const gap = { from: layout.realms[0].x + layout.realms[0].width, to: layout.realms[1].x };
+  const label = svg("text", { x: clamp(x, gap.from + HALF_A_LABEL, gap.to - HALF_A_LABEL), y: y - width / 2 - 6 });
+  const delay = latency && count <= MOST_REALMS_WITH_LATENCIES ? latencyText : "";
   /** @param {number} time */
   function draw(time) {
     const isCut = pool.cutsAt(time).some((cut) => cut.one === one && cut.other === other);

@@ -24,8 +24,11 @@ function serviceStatus(node, state, time, isBrief) {
   }
   const has = (/** @type {string} */ daemon) => node.daemons.includes(daemon);
   const level = valueAt(node.flockLevel, time);
-  const idle = `${amountText(valueAt(node.idle, time))} waiting`;
-  const queue = level ? `${idle}, ${isBrief ? "" : "flock "}level ${level}` : isBrief ? idle : `schedd: ${idle}`;
+  const idle = amountText(valueAt(node.idle, time));
+  const [full, brief] = level
+    ? [`${idle} waiting, flock level ${level}`, `${idle} wait, level ${level}`]
+    : [`schedd: ${idle} waiting`, `${idle} waiting`];
+  const queue = isBrief ? brief : full;
   const manager = has("negotiator") ? "standby" : node.daemons.filter((daemon) => daemon !== "schedd").join(", ");
   const role = state === "election" ? "in election" : state ? "negotiator" : manager;
   return [role, has("schedd") ? queue : ""].filter(Boolean).join("; ");

@@ -83,6 +83,8 @@ static void completion_knows_what_each_place_takes(void **state)
         {"show rank", " rank-memory "},
         {"lesson rank", " rank-across-pools rank mine.yaml "},
         {"lesson matching --answer rank", " rank mine.yaml "},
+        {"lesson matching --answer first.yaml rank", " rank mine.yaml "},
+        {"lesson matching --hint rank", " "},
         {"run --seed ''", " "},
         {"run --json --seed 3 rank-", " rank-memory "},
         {"run --seed = 3 rank-", " rank-memory "},
