@@ -42,11 +42,6 @@ static picked_machines pick_ours(struct node *defrag, const struct ad_table *slo
     return pick(defrag, slots, knob, text, NULL);
 }
 
-static int compare_words(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* Frees the machines. */
 static word_list sorted_hosts(picked_machines machines)
 {

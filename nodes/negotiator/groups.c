@@ -4,8 +4,6 @@
 #include "proto/base/word_list.h"
 
 #include <math.h>
-#include <strings.h>
-
 static const char ROOT_NAME[] = "<none>";
 
 void groups_free(struct groups *groups)
@@ -97,11 +95,6 @@ static void add_listed(struct groups *groups, struct node *node, const char *nam
     groups->any_autoregroup |= group->autoregroup;
 }
 
-static int compare_names(const void *one, const void *other)
-{
-    return strcasecmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 void groups_read(struct groups *groups, struct node *node)
 {
     groups_free(groups);
@@ -112,7 +105,7 @@ void groups_read(struct groups *groups, struct node *node)
 
     word_list names = {0};
     word_list_split(&names, setting_text(node->settings, "GROUP_NAMES"));
-    ARRAY_SORT(names, compare_names); /* Parents then come before their children. */
+    ARRAY_SORT(names, compare_words_ignoring_case); /* Parents then come before their children. */
     ARRAY_EACH (name, names) {
         add_listed(groups, node, *name);
     }

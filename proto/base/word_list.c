@@ -24,3 +24,13 @@ bool word_list_contains(const word_list *list, const char *word)
     }
     return false;
 }
+
+int compare_words(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+int compare_words_ignoring_case(const void *one, const void *other)
+{
+    return strcasecmp(*(const char *const *)one, *(const char *const *)other);
+}

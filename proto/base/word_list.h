@@ -12,3 +12,7 @@ typedef ARRAY(const char *) word_list;
 void word_list_split(word_list *list, const char *text);
 /* Ignores case. */
 bool word_list_contains(const word_list *list, const char *word);
+
+/* For sorting and searching a word_list. */
+int compare_words(const void *one, const void *other);
+int compare_words_ignoring_case(const void *one, const void *other);

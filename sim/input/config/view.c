@@ -92,11 +92,6 @@ static bool follow_auto_use(struct view_reading *reading, struct macro trigger)
     return !wanted || statements_read(&reading->reader, &source, reading->error);
 }
 
-static int compare_names(const void *one, const void *other)
-{
-    return strcasecmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 bool view_finish(const struct config *config, struct view *view, struct error *error)
 {
     word_list triggers = {0};
@@ -105,7 +100,7 @@ bool view_finish(const struct config *config, struct view *view, struct error *e
             ARRAY_PUSH(triggers, macro->name->text);
         }
     }
-    ARRAY_SORT(triggers, compare_names);
+    ARRAY_SORT(triggers, compare_words_ignoring_case);
     struct view_reading reading;
     begin_reading(&reading, config, view, error);
     bool fine = true;

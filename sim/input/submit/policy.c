@@ -128,7 +128,7 @@ void set_concurrency_limits(struct draft *draft)
                        "`%s` is not a concurrency limit", limits.items[i]);
         }
     }
-    ARRAY_SORT(limits, compare_words);
+    ARRAY_SORT(limits, compare_words_ignoring_case);
     listed.text = limits.count ? join_pieces(&draft->scratch, limits) : NULL;
     draft_set_string(draft, "ConcurrencyLimits", listed);
 }

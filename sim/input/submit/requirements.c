@@ -156,7 +156,7 @@ static void add_custom_resources(struct draft *draft, struct clauses *clauses)
             ARRAY_PUSH(requests, (*attribute)->name->text);
         }
     }
-    ARRAY_SORT(requests, compare_words);
+    ARRAY_SORT(requests, compare_words_ignoring_case);
     ARRAY_EACH (request, requests) {
         if (!clauses_mention(clauses, *request + strlen(REQUEST_PREFIX))) {
             add_custom_resource(draft, clauses, *request);

@@ -49,7 +49,7 @@ static void find_methods(struct draft *draft, struct methods *methods)
         const char *equals = strchr(remaps.items[i], '=');
         need_method_of(draft, methods, equals ? equals + 1 : NULL);
     }
-    ARRAY_SORT(methods->needed, compare_words);
+    ARRAY_SORT(methods->needed, compare_words_ignoring_case);
 }
 
 static void check_keys(struct draft *draft, const char *method)

@@ -74,11 +74,6 @@ bool has_suffix(const char *text, const char *suffix)
     return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
 
-int compare_words(const void *one, const void *other)
-{
-    return strcasecmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 bool is_attribute_name(const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {

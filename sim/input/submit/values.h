@@ -35,8 +35,6 @@ bool read_version(const char *text, struct version *version);
 
 bool has_prefix(const char *text, const char *prefix); /* Ignores case. */
 bool has_suffix(const char *text, const char *suffix); /* Minds case. */
-/* For sorting an array of strings; ignores case. */
-int compare_words(const void *one, const void *other);
 bool is_attribute_name(const char *text, size_t length);
 bool expression_names(const struct expression *expression, const char *attribute);
 /* The expression's text, in parentheses if it binds less tightly than `&&` or `||`. */

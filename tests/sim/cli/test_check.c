@@ -1,4 +1,5 @@
 /* `flocksim check`: each mistake, and beside it the near miss that must not be taken for one. */
+#include "proto/base/word_list.h"
 #include "tests/support/runs.h"
 
 #include <stdlib.h>
@@ -9,11 +10,6 @@
     "  - {name: \"a{1..2}.example\", realm: A, daemons: [startd], cpus: 8, mips: 20000}\n"         \
     "  - {name: \"b{1..2}.example\", realm: B, daemons: [startd], cpus: 8, mips: 30000}\n"
 #define BATCH "jobs: [{at: 0s, schedd: submit.example, owner: ana, runtime: 5m, submit: queue}]\n"
-
-static int compare_texts(const void *one, const void *other)
-{
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
 
 /* Each code once, in alphabetical order. */
 static const char *codes_of(struct outcome outcome)
@@ -26,7 +22,7 @@ static const char *codes_of(struct outcome outcome)
         assert_true(text_at(json_array_get(findings, i), "remedy")[0]);
         ARRAY_PUSH(codes, text_at(json_array_get(findings, i), "code"));
     }
-    ARRAY_SORT(codes, compare_texts);
+    ARRAY_SORT(codes, compare_words);
     const char *all = "";
     ARRAY_EACH (code, codes) {
         if (code == codes.items || strcmp(*code, code[-1]) != 0) {
