@@ -30,8 +30,7 @@ fuzz_target(submit sim_check)
 fuzz_target(scenario sim_check)
 fuzz_target(lesson sim_lesson)
 fuzz_target(dump sim_input_import)
-fuzz_target(shell proto_base)
-if(FLOCKSIM_FUZZ) # Their libraries would bring in the whole emulator.
-    target_sources(fuzz_shell PRIVATE ${PROJECT_SOURCE_DIR}/sim/shell/line.c
-                                      ${PROJECT_SOURCE_DIR}/sim/cli/tool_flags.c)
+fuzz_target(flags sim_shell sim_sweep)
+if(FLOCKSIM_FUZZ) # The commands are no library.
+    target_sources(fuzz_flags PRIVATE ${PROJECT_SOURCE_DIR}/sim/cli/tool_flags.c)
 endif()

@@ -38,12 +38,13 @@ seeds_for_lesson() {
     cp "$root"/scenarios/lessons/*.yaml "$root"/tests/fuzz/files/small.lesson "$seeds"
 }
 
-seeds_for_shell() {
+seeds_for_flags() {
+    split --lines=1 "$root/tests/fuzz/files/flags.txt" "$seeds/flags-"
     sed -n 's/^[0-9][0-9hms.]*> //p' "$root/docs/shell.md" | split --lines=1 - "$seeds/line-"
 }
 
 seeds_for_dump() {
-    cp "$root"/tests/fuzz/files/ads.* "$root"/tests/fuzz/files/*.swf "$seeds"
+    cp "$root"/tests/fuzz/files/dumps/* "$seeds"
 }
 
 # The words that the code looks for are its string literals without blanks.
@@ -60,7 +61,7 @@ write_seeds() {
         [config]='sim/input/macro sim/input/config nodes/knob'
         [submit]='sim/input/macro sim/input/submit'
         [scenario]='sim/input/scenario nodes/startd nodes/schedd'
-        [shell]='sim/shell tests/fuzz'
+        [flags]='sim/input/scenario sim/fix/figures.c tests/fuzz'
         [lesson]='sim/lesson'
         [dump]='sim/input/import'
     )
