@@ -79,7 +79,8 @@ static void a_transcript_must_match_line_for_line(void **state)
 static void the_transcripts_are_true(void **state)
 {
     (void)state;
-    static const char *const PAGES[] = {"README.md", "docs/two-countries.md", "docs/why.md"};
+    static const char *const PAGES[] = {"README.md", "docs/two-countries.md", "docs/why.md",
+                                        "docs/views.md"};
     for (size_t i = 0; i < COUNT_OF(PAGES); i++) {
         assert_true(check_page(PAGES[i]) > 0);
     }

@@ -14,7 +14,7 @@ bool print_queue(const struct arguments *arguments, const struct moment *moment,
     if (!one_flag_of(arguments, COLUMNS, COUNT_OF(COLUMNS), &columns, error)) {
         return false;
     }
-    struct queue_choice choice = {.columns = columns};
+    struct queue_choice choice = {.columns = columns, .in_batches = flag_given(arguments, "batch")};
     flag_values(arguments, "name", &choice.schedds);
     bool printed = queue_print(moment, view, &choice, error);
     ARRAY_FREE(choice.schedds);

@@ -30,6 +30,27 @@ static const char *without_alias(const struct command *command, const char *type
     return typed;
 }
 
+/* What to do about a flag that only the real tool has; NULL if it is none of those. */
+static const char *stand_in_for(const char *typed)
+{
+    static const char *const STAND_INS[][2] = {
+        {"better-analyze", "`why` explains a job, or a whole run."},
+        {"analyze", "`why` explains a job, or a whole run."},
+        {"format", "Choose the values with -af, as in -af:h Name Cpus."},
+        {"print-format", "Choose the values with -af, as in -af:h Name Cpus."},
+        {"state", "Use -af:h Name State Activity EnteredCurrentState."},
+        {"offline", "Use -constraint Offline."},
+        {"jsonl", "Use -json."},
+    };
+    const size_t fewest_letters = 3;
+    for (size_t i = 0; strlen(typed) >= fewest_letters && i < COUNT_OF(STAND_INS); i++) {
+        if (starts_with(STAND_INS[i][0], typed)) {
+            return STAND_INS[i][1];
+        }
+    }
+    return NULL;
+}
+
 static const struct flag *find_flag(const struct command *command, const char *typed,
                                     struct error *error)
 {
@@ -52,7 +73,9 @@ static const struct flag *find_flag(const struct command *command, const char *t
         error_set(error, NOWHERE, "-%s could be %s", typed, text_string(&candidates));
     } else if (!fitting) {
         error_set(error, NOWHERE, "%s has no flag -%s", command->name, typed);
-        if (suggestion.best) {
+        if (command->aliases && stand_in_for(typed)) {
+            error_set_remedy(error, "%s", stand_in_for(typed));
+        } else if (suggestion.best) {
             error_set_remedy(error, "Did you mean -%s?", suggestion.best);
         }
     }

@@ -5,16 +5,10 @@
 #include "sim/views/facts.h"
 #include "sim/views/sheet.h"
 
-#define JOB_IDENTITY                                                                               \
-    {" ID", .width = 8},                                                                           \
-    {                                                                                              \
-        "OWNER", .width = 14                                                                       \
-    }
-#define JOB_TIMES                                                                                  \
-    {"  SUBMITTED", .width = 11},                                                                  \
-    {                                                                                              \
-        "    RUN_TIME", .width = 12                                                                \
-    }
+// clang-format off
+#define JOB_IDENTITY {" ID", .width = 8}, {"OWNER", .width = 14}
+#define JOB_TIMES {"  SUBMITTED", .width = 11}, {"    RUN_TIME", .width = 12}
+// clang-format on
 
 static const double KIB_PER_MIB = 1024;
 
@@ -72,8 +66,10 @@ static void add_idle(struct sheet *sheet, const struct ad *job)
 static void add_held(struct sheet *sheet, const struct ad *job)
 {
     sheet_add(sheet, "%s", short_date_text(fact_integer(job, "EnteredCurrentStatus")));
-    sheet_add(sheet, "%4.0f/%.0f", fact_number(job, "HoldReasonCode"),
-              fact_number(job, "HoldReasonSubCode"));
+    sheet_add(sheet, "%4.0f%s", fact_number(job, "HoldReasonCode"),
+              fact_is_known(job, "HoldReasonSubCode")
+                  ? string_format("/%.0f", fact_number(job, "HoldReasonSubCode"))
+                  : "");
     sheet_add(sheet, "%s", fact_text(job, "HoldReason", "undefined"));
 }
 
@@ -106,24 +102,31 @@ static const struct {
 /* The jobs of one cluster, or of an owner's clusters that share a JobBatchName. */
 struct batch {
     const char *key; /* Interned. */
-    const char *name;
     ARRAY(const struct ad *) jobs;
+    size_t queued;     /* Those that are not shown too. */
     int64_t submitted; /* Those that have left the queue too. */
     UT_hash_handle hh;
 };
 
+static const char *batch_name(const struct ad *job)
+{
+    return fact_text(job, "JobBatchName", string_format("ID: %.0f", fact_number(job, "ClusterId")));
+}
+
+static const char *batch_key(const struct ad *job)
+{
+    return string_format("%s\n%s", fact_text(job, "Owner", ""), batch_name(job));
+}
+
 static void join_batch(struct batch **batches, const struct ad *job)
 {
     int64_t cluster = fact_integer(job, "ClusterId");
-    const char *name =
-        fact_text(job, "JobBatchName", string_format("ID: %lld", (long long)cluster));
-    const char *key = string_format("%s\n%s", fact_text(job, "Owner", ""), name);
+    const char *key = batch_key(job);
     struct batch *batch = NULL;
     HASH_FIND_PTR(*batches, &key, batch);
     if (!batch) {
         batch = memory_allocate(1, sizeof *batch);
         batch->key = key;
-        batch->name = name;
         HASH_ADD_PTR(*batches, key, batch);
     }
     if (!batch->jobs.count || fact_integer(ARRAY_LAST(batch->jobs), "ClusterId") != cluster) {
@@ -161,9 +164,11 @@ static void add_batch(struct sheet *sheet, const struct batch *batch, bool shows
     const struct ad *first = batch->jobs.items[0];
     struct job_counts counts = jobs_counted(batch->jobs.items, batch->jobs.count);
     sheet_add(sheet, "%s", fact_text(first, "Owner", ""));
-    sheet_add(sheet, "%s", batch->name);
+    sheet_add(sheet, "%s", batch_name(first));
     sheet_add(sheet, "%12s", short_date_text(fact_integer(first, "QDate")));
-    add_count(sheet, batch->submitted - (int64_t)batch->jobs.count);
+    /* As in HTCondor, DONE is blank for a batch of which only a part was asked for. */
+    bool is_whole = batch->jobs.count == batch->queued;
+    add_count(sheet, is_whole ? batch->submitted - (int64_t)batch->queued : 0);
     add_count(sheet, (int64_t)counts.running);
     add_count(sheet, (int64_t)counts.idle);
     if (shows_held) {
@@ -173,7 +178,24 @@ static void add_batch(struct sheet *sheet, const struct batch *batch, bool shows
     add_ids(sheet, first, ARRAY_LAST(batch->jobs));
 }
 
-static void print_batches(const ad_list *jobs, FILE *stream)
+static struct batch *batches_of(const ad_list *jobs, const ad_list *all)
+{
+    struct batch *batches = NULL;
+    ARRAY_EACH (job, *jobs) {
+        join_batch(&batches, *job);
+    }
+    ARRAY_EACH (job, *all) {
+        const char *key = batch_key(*job);
+        struct batch *batch = NULL;
+        HASH_FIND_PTR(batches, &key, batch);
+        if (batch) {
+            batch->queued++;
+        }
+    }
+    return batches;
+}
+
+static void print_batches(const ad_list *jobs, const ad_list *all, FILE *stream)
 {
     bool shows_held = !jobs->count || jobs_counted(jobs->items, jobs->count).held;
     struct column columns[] = {{"OWNER", jobs->count ? 8 : 0, .grows = true},
@@ -191,10 +213,7 @@ static void print_batches(const ad_list *jobs, FILE *stream)
         memmove(columns + held_column, columns + held_column + 1,
                 sizeof columns - (held_column + 1) * sizeof *columns);
     }
-    struct batch *batches = NULL;
-    ARRAY_EACH (job, *jobs) {
-        join_batch(&batches, *job);
-    }
+    struct batch *batches = batches_of(jobs, all);
     struct sheet sheet = {.columns = columns};
     for (const struct batch *batch = batches; batch; batch = batch->hh.next) {
         add_batch(&sheet, batch, shows_held);
@@ -203,10 +222,11 @@ static void print_batches(const ad_list *jobs, FILE *stream)
     HASH_DESTROY(batches, batch_destroy);
 }
 
-void job_table_print(const ad_list *jobs, enum job_columns columns, FILE *stream)
+void job_table_print(const ad_list *jobs, const ad_list *all, enum job_columns columns,
+                     FILE *stream)
 {
     if (columns == JOBS_IN_BATCHES) {
-        print_batches(jobs, stream);
+        print_batches(jobs, all, stream);
         return;
     }
     struct sheet sheet = {.columns = LAYOUTS[columns].columns};

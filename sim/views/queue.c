@@ -12,7 +12,7 @@ typedef ARRAY(size_t) host_list;
 
 struct job_filter {
     const word_list *subjects;
-    enum job_columns columns;
+    const struct queue_choice *choice;
     const char *schedd;
 };
 
@@ -42,7 +42,7 @@ static bool is_chosen(const struct ad *job, const void *context)
     static const int64_t STATUS_SHOWN[] = {
         [JOBS_RUNNING] = STATUS_RUNNING, [JOBS_IDLE] = STATUS_IDLE, [JOBS_HELD] = STATUS_HELD};
     const struct job_filter *filter = context;
-    int64_t status = STATUS_SHOWN[filter->columns];
+    int64_t status = STATUS_SHOWN[filter->choice->columns];
     bool fits = !filter->subjects->count;
     ARRAY_EACH (subject, *filter->subjects) {
         fits = fits || job_fits_subject(job, filter->schedd, *subject);
@@ -94,7 +94,7 @@ static bool drop_silent(const struct moment *moment, struct view *view, host_lis
     return kept > 0;
 }
 
-static void print_schedd(const struct moment *moment, const struct view *view,
+static void print_schedd(const struct moment *moment, struct view *view,
                          const struct job_filter *filter, size_t host)
 {
     int64_t now = moment_unix_time(moment, moment->at_us);
@@ -109,10 +109,12 @@ static void print_schedd(const struct moment *moment, const struct view *view,
     view_select(view, now, &chosen);
     fprintf(view->stream, "\n\n-- Schedd: %s : <%s:9618?... @ %s\n", printable(filter->schedd),
             host_ip(host), date_text("%m/%d/%y %T", now));
+    enum job_columns columns =
+        filter->choice->in_batches ? JOBS_IN_BATCHES : filter->choice->columns;
     if (!view->only_totals) {
-        job_table_print(&chosen, filter->columns, view->stream);
+        job_table_print(&chosen, &all, columns, view->stream);
     }
-    if (view->only_totals || (filter->columns != JOBS_RUNNING && filter->columns != JOBS_IDLE)) {
+    if (view->only_totals || (columns != JOBS_RUNNING && columns != JOBS_IDLE)) {
         fputs(view->only_totals ? "" : "\n", view->stream);
         job_totals_print(&chosen, &all, view->stream);
     }
@@ -129,7 +131,7 @@ bool queue_print(const struct moment *moment, struct view *view, const struct qu
     ad_list listed = {0};
     for (size_t i = 0; answered && i < schedds.count; i++) {
         size_t host = schedds.items[i];
-        struct job_filter filter = {&view->subjects, choice->columns,
+        struct job_filter filter = {&view->subjects, choice,
                                     moment->scenario->hosts.items[host].name};
         if (view->form == FORM_TABLE) {
             print_schedd(moment, view, &filter, host);
@@ -147,6 +149,10 @@ bool queue_print(const struct moment *moment, struct view *view, const struct qu
         int64_t now = moment_unix_time(moment, moment->at_us);
         view_select(view, now, &listed);
         view_print_ads(view, now, &listed);
+        if (!listed.count) {
+            warnings_format(&view->notes, NOWHERE, "no such job is in the queue at %s",
+                            duration_phrase(moment->at_us));
+        }
     }
     ad_list_free(&listed);
     ARRAY_FREE(schedds);

@@ -14,6 +14,7 @@ enum job_columns {
 struct queue_choice {
     word_list schedds; /* If empty: all of them, or all of the view's pool. */
     enum job_columns columns;
+    bool in_batches; /* Whatever `columns` says, which then only chooses the jobs. */
 };
 
 /* The subject is OWNER, CLUSTER or CLUSTER.PROC, and may follow `SCHEDD#`. */
@@ -24,6 +25,7 @@ bool queue_print(const struct moment *moment, struct view *view, const struct qu
 
 /* ---- job_table.c ---- */
 
-/* The jobs are of one schedd, by id. */
-void job_table_print(const ad_list *jobs, enum job_columns columns, FILE *stream);
+/* The jobs are of one schedd, by id, and are chosen from `all` of its queue. */
+void job_table_print(const ad_list *jobs, const ad_list *all, enum job_columns columns,
+                     FILE *stream);
 void job_totals_print(const ad_list *chosen, const ad_list *all, FILE *stream);

@@ -43,7 +43,7 @@ static void print_table(const ad_list *ads, struct status_choice choice, FILE *s
     }
 }
 
-void status_print_ads(ad_list *ads, int64_t unix_time, const struct view *view,
+void status_print_ads(ad_list *ads, int64_t unix_time, struct view *view,
                       struct status_choice choice)
 {
     ad_list_filter(ads, is_named, &view->subjects);

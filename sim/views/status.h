@@ -20,7 +20,7 @@ struct status_choice {
 bool status_print(const struct moment *moment, struct view *view, struct status_choice choice,
                   struct error *error);
 /* Likewise for ads that are already gathered and sorted. It drops those that it does not show. */
-void status_print_ads(ad_list *ads, int64_t unix_time, const struct view *view,
+void status_print_ads(ad_list *ads, int64_t unix_time, struct view *view,
                       struct status_choice choice);
 
 /* ---- slot_table.c, machine_table.c, daemon_table.c ---- */

@@ -92,11 +92,30 @@ static void sort_by(const struct test *key, ad_list *ads)
     ARRAY_FREE(keyed);
 }
 
-void view_select(const struct view *view, int64_t unix_time, ad_list *ads)
+/* Emulated ads lack much that real ones have, and a constraint on it would drop them silently. */
+static void note_absent_attributes(struct view *view, const struct expression *constraint,
+                                   const ad_list *ads)
+{
+    size_t count = 0;
+    const struct reference *references = expression_references(constraint, &count);
+    for (size_t i = 0; i < count; i++) {
+        bool is_absent = ads->count > 0 && references[i].name->key != NAME("CurrentTime")->key;
+        ARRAY_EACH (ad, *ads) {
+            is_absent = is_absent && !ad_find(*ad, references[i].name);
+        }
+        if (is_absent) {
+            warnings_format(&view->notes, NOWHERE, "-constraint names %s, which these ads lack",
+                            references[i].name->text);
+        }
+    }
+}
+
+void view_select(struct view *view, int64_t unix_time, ad_list *ads)
 {
     struct evaluator *evaluator = evaluator_create(0);
     evaluator_set_time(evaluator, unix_time);
     ARRAY_EACH (constraint, view->constraints) {
+        note_absent_attributes(view, constraint->expression, ads);
         ad_list_filter(ads, passes, &(struct test){evaluator, constraint->expression});
     }
     for (size_t i = view->sort_keys.count; i-- > 0;) {

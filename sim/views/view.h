@@ -48,7 +48,7 @@ void view_close(struct view *view);
 void ad_list_filter(ad_list *ads, bool (*keeps)(const struct ad *ad, const void *context),
                     const void *context);
 /* Applies the constraints, the limit and the sort keys. */
-void view_select(const struct view *view, int64_t unix_time, ad_list *ads);
+void view_select(struct view *view, int64_t unix_time, ad_list *ads);
 /* For every form but FORM_TABLE. */
 void view_print_ads(const struct view *view, int64_t unix_time, const ad_list *ads);
 

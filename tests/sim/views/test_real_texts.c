@@ -112,7 +112,7 @@ static void check_queue(const char *host, const char *file, enum job_columns col
         }
     }
     FILE *stream = capture();
-    job_table_print(&jobs, columns, stream);
+    job_table_print(&jobs, &dumped, columns, stream);
     if (columns != JOBS_RUNNING) {
         fputc('\n', stream);
         job_totals_print(&jobs, &dumped, stream);

@@ -78,6 +78,9 @@ static void condor_q_prints_our_ads_as_we_do(void **state)
                                         "-run",
                                         "-idle",
                                         "-hold",
+                                        "-batch -run",
+                                        "1.0",
+                                        "-constraint 'ProcId < 2'",
                                         "-json",
                                         "-af:j Owner RemoteHost",
                                         "-af:jh Owner"};

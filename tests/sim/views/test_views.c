@@ -54,6 +54,8 @@ static void a_bad_request_is_refused_with_its_cause(void **state)
         {"status", "--event=1m crash cm", "--at=2m", NULL, "cm.example is down"},
         {"q", "-name", "sumbit.example", NULL, "Did you mean submit.example?"},
         {"q", "--event=1m crash submit", "--at=2m", NULL, "the schedd on submit.example is down"},
+        {"q", "-better", NULL, NULL, "`why` explains"},
+        {"status", "-format", NULL, NULL, "Choose the values with -af"},
         {"q", "-limit", "0", NULL, "-limit needs a whole number"},
         {"userprio", "-name", "submit", NULL, "has no negotiator"},
     };
@@ -82,6 +84,26 @@ static void the_queue_is_that_of_the_run(void **state)
     const char *later = SHOWN("q", "--at", "15m");
     assert_contains(later, "      4      1      _      _      5 1.4\n");
     assert_contains(later, "2 jobs; 0 completed, 0 removed, 0 idle, 1 running, 1 held");
+}
+
+static void jobs_that_were_not_asked_for_are_not_done(void **state)
+{
+    (void)state;
+    assert_contains(SHOWN("q", "--at", "5m", "1.0"), "      _      1      _      5 1.0\n");
+    assert_contains(SHOWN("q", "--at", "5m", "-run", "-batch"),
+                    "      _      4      _      5 1.0-3\n");
+    assert_contains(SHOWN("q", "--at", "15m", "ana"), "      4      1      _      5 1.4\n");
+}
+
+static void an_empty_answer_says_why(void **state)
+{
+    (void)state;
+    const char *path = scenario_file(SMALL_POOL);
+    assert_contains(FLOCKSIM("status", path, "-constraint", "State == Claimed").errors,
+                    "-constraint names Claimed, which these ads lack");
+    assert_lacks(FLOCKSIM("status", path, "-constraint", "MY.Cpus < CurrentTime").errors, "lack");
+    assert_contains(FLOCKSIM("q", path, "--at", "1m", "2.0", "-long").errors,
+                    "no such job is in the queue at 1m");
 }
 
 static void the_collector_keeps_a_crashed_machine_until_its_ad_expires(void **state)
@@ -160,6 +182,8 @@ int main(void)
         cmocka_unit_test(flags_are_read_as_the_real_tools_read_them),
         cmocka_unit_test(a_bad_request_is_refused_with_its_cause),
         cmocka_unit_test(the_queue_is_that_of_the_run),
+        cmocka_unit_test(jobs_that_were_not_asked_for_are_not_done),
+        cmocka_unit_test(an_empty_answer_says_why),
         cmocka_unit_test(the_collector_keeps_a_crashed_machine_until_its_ad_expires),
         cmocka_unit_test(each_pool_is_shown_alone),
         cmocka_unit_test(the_managers_ads_follow_a_failover),
