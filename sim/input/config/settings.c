@@ -71,7 +71,8 @@ static bool check_expression(struct gathering *gathering, const struct name *nam
         error_prefix(error, "in %s: ", name->text);
     } else {
         error->where = culprit.where; /* Columns of the expanded text mean nothing in the file. */
-        error_prefix(error, "in %s, which expands to '%.200s': ", name->text, text);
+        error_prefix(error, "in %s, which expands to '%.200s%s': ", name->text, text,
+                     strlen(text) > 200 ? "..." : "");
     }
     if (strchr(text, '#')) {
         error_set_remedy(error, "A '#' starts a comment only at the start of a line.");
@@ -93,8 +94,8 @@ static bool check_scalar(struct gathering *gathering, const struct name *name,
     struct value value = knob_value(knob->type, text);
     if (value.type == VALUE_ERROR) {
         struct blame culprit = blame(gathering, name);
-        error_set(error, culprit.where, "%s must be %s, not '%s'", name->text,
-                  WANTED[knob->type], text);
+        error_set(error, culprit.where, "%s must be %s, not '%s'", name->text, WANTED[knob->type],
+                  text);
         error_set_remedy(error, "Write %s, and put any comment on a line of its own.",
                          knob->type == KNOB_BOOLEAN ? "true or false" : "it without a unit");
         blame_unset_macro(culprit, error);

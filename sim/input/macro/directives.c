@@ -74,7 +74,10 @@ static bool use_template(struct reading *reading, const char *category, struct s
                                .error = reading->error};
     if (!template_exists(reader, category, use.name)) {
         const char *nearest = reader->built_in ? reader->built_in->nearest(use.name) : NULL;
-        reading_fail(reading, name.start, "Check its spelling and its category.",
+        reading_fail(reading, name.start,
+                     reader->built_in ? "Check its spelling and its category."
+                                      : "The submit host's configuration must define it, and list "
+                                        "it in SUBMIT_TEMPLATE_NAMES.",
                      "there is no template %s", use.title);
         if (nearest) {
             error_set_remedy(reading->error, "Did you mean %s?", nearest);

@@ -243,6 +243,11 @@ static bool follow_and_explain(struct reading *reading, const char *line)
     struct location at_fault = reading->error->where;
     if (where.line == reading->lines.where.line && at_fault.file == where.file &&
         at_fault.line == where.line) {
+        /* No statement starts so, and many a later line of an expression does. */
+        if (strchr("&|()!?\"", text_string(&reading->lines.line)[0])) {
+            error_set_remedy(reading->error,
+                             "To carry on the line above, end that line with a backslash.");
+        }
         explain_refused_text(reading->reader->scope, text_string(&reading->lines.line),
                              reading->error);
     }

@@ -411,5 +411,8 @@ bool document_parse(struct document *document, const struct source *source, stru
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.parser);
     free(text);
+    if (!built) {
+        slip_improve_remedy(document, error);
+    }
     return built;
 }

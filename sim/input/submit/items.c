@@ -1,4 +1,5 @@
 /* The items of a queue statement: from its line, the lines below it or a file. */
+#include "sim/input/file/pasted.h"
 #include "sim/input/macro/named_file.h"
 #include "sim/input/submit/queue.h"
 #include "sim/input/submit/values.h"
@@ -9,7 +10,7 @@ enum {
 };
 
 void queue_add_item(struct queue *queue, struct draft *draft, const char *text,
-                     struct location where)
+                    struct location where)
 {
     if (queue->items.count == MOST_ITEMS) {
         draft_fail(draft, queue->statement, NULL, "there are more than %d items", MOST_ITEMS);
@@ -61,7 +62,7 @@ static void read_item_file(struct queue *queue, struct draft *draft)
         draft->failed = true;
         return;
     }
-    struct line_reader lines = {.source = &file};
+    struct line_reader lines = {.source = &file, .warnings = draft_warnings(draft)};
     for (const char *line = NULL; !draft->failed && (line = line_reader_next(&lines));) {
         add_line(queue, draft, line, lines.where);
     }
@@ -104,6 +105,25 @@ static const char *take_field(const struct table_format *format, const char *tex
     return next;
 }
 
+/* Mostly, a spreadsheet has saved the table in a way of its own. */
+static const char *remedy_for_column(const char *name)
+{
+    const struct pasted_thing *thing = pasted_thing_in(name, strlen(name), PASTED_PERHAPS);
+    if (thing) {
+        return thing->remedy;
+    }
+    if (strchr(name, '"')) {
+        return "HTCondor takes no quotes off a table's cells. Save it without them.";
+    }
+    if (strchr(name, ';')) {
+        return "If semicolons separate the columns, write `from table(sep=;)`.";
+    }
+    if (strchr(name, '\t')) {
+        return "If tabs separate the columns, save the table with commas.";
+    }
+    return "The table must start with its columns' names, in letters, digits and underscores.";
+}
+
 static void read_header(struct queue *queue, struct draft *draft)
 {
     const struct table_format *format = &queue->format;
@@ -120,12 +140,17 @@ static void read_header(struct queue *queue, struct draft *draft)
     for (const char *next = queue->items.items[row].text; *next;) {
         next = take_field(format, next, false, &name);
         if (!is_attribute_name(text_string(&name), name.length)) {
-            draft_fail(draft, header, "Name each column with letters, digits and underscores.",
+            draft_fail(draft, header, remedy_for_column(text_string(&name)),
                        "`%s` cannot name a column", text_string(&name));
         }
         ARRAY_PUSH(queue->variables, string_intern(text_string(&name)));
     }
     text_free(&name);
+    const char separator[] = {(char)format->separator, '\0'};
+    if (separator[0] && has_suffix(queue->items.items[row].text, separator)) {
+        draft_fail(draft, header, "Take the last separator off every row.",
+                   "the last column has no name, so HTCondor would read none of them");
+    }
     ARRAY_REMOVE(queue->items, row);
     /* HTCondor heeds `skip` only below a header that is not the first row, and keeps one row of
      * those above. */

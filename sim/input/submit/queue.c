@@ -200,7 +200,8 @@ static void warn_of_unset_macros(struct queue *queue, struct draft *draft, const
         if (name[length] == ')' && is_attribute_name(name, length) &&
             !macro_lookup(&draft->description->scope, copy)) {
             draft_warn(draft, queue->statement,
-                       "$(%s) in the queue statement is not defined, so it expands to nothing", copy);
+                       "$(%s) in the queue statement is not defined, so it expands to nothing",
+                       copy);
         }
     }
 }
@@ -221,7 +222,6 @@ void queue_parse(struct queue *queue, struct draft *draft, const char *arguments
         return;
     }
     warn_of_unset_macros(queue, draft, arguments);
-    warn_of_unset_variable(draft_warnings(draft), &draft->description->scope, arguments, where);
     const char *keyword = find_form(queue, text);
     size_t head = (size_t)(keyword - text);
     size_t count = queue->form == QUEUE_COUNT ? head : count_length(text, head);
@@ -230,6 +230,9 @@ void queue_parse(struct queue *queue, struct draft *draft, const char *arguments
         word_list_split(&queue->variables,
                         arena_copy_bytes(&queue->arena, text + count, head - count));
         queue->rest = read_qualifiers(queue, draft, keyword + strlen(FORM_WORDS[queue->form]));
+    }
+    if (!draft->failed) { /* Otherwise the error says it. */
+        warn_of_unset_variable(draft_warnings(draft), &draft->description->scope, arguments, where);
     }
 }
 

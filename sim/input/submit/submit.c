@@ -27,13 +27,15 @@ static bool refuse_line(void *context, const char *line, struct location where,
         return FAIL(error, where, "a queue statement must stand in the submit description itself");
     }
     error_set(error, where, "`%.100s` is neither `NAME = value` nor a queue statement", line);
-    int word = (int)strcspn(line, BLANKS);
-    struct suggestion suggestion = {.typed = name_intern_bytes(line, (size_t)word)->text};
+    size_t word = strcspn(line, ":" BLANKS);
+    const char *rest = line + word + strspn(line + word, ":" BLANKS);
+    bool is_custom = *line == '+';
+    struct suggestion suggestion = {.typed = name_intern_bytes(line, word)->text};
     suggestion_offer(&suggestion, "queue");
     if (suggestion.best) {
         error_set_remedy(error, "Did you mean `queue`?");
-    } else if (line[word]) {
-        error_set_remedy(error, "Did you mean `%.*s =%.100s`?", word, line, line + word);
+    } else if (*rest && is_attribute_name(line + is_custom, word - is_custom)) {
+        error_set_remedy(error, "Did you mean `%.100s = %.100s`?", suggestion.typed, rest);
     }
     return false;
 }

@@ -54,9 +54,9 @@ static void write_files(void)
                            "queue\n");
     scratch_write("a.ad", "Tag = \"" HOSTILE "\"\n");
     scratch_write("a.ads", "MyType = \"Machine\"\nName = \"slot1@e" HOSTILE "\"\nCpus = 1\n"
-                           "Machine = \"e" HOSTILE "\"\nMemory = 1024\nTag = \"" HOSTILE "\"\n\n"
-                           "MyType = \"Job\"\nClusterId = 1\nProcId = 0\nJobStatus = 1\n"
-                           "Owner = \"" HOSTILE "\"\nRequirements = Tag == \"" HOSTILE "\"\n");
+                           "Machine = \"e" HOSTILE "\"\nMemory = 1024\nTag = \"" HOSTILE "\"\n");
+    scratch_write("a.jobs", "MyType = \"Job\"\nClusterId = 1\nProcId = 0\nJobStatus = 1\n"
+                            "Owner = \"" HOSTILE "\"\nRequirements = Tag == \"" HOSTILE "\"\n");
     scratch_write("a.yaml", ONE_POOL
                   "  - {name: slow.example, realm: A, daemons: [startd], cpus: 4}\n"
                   "  - {name: fast.example, realm: B, daemons: [startd], cpus: 8, mips: 30000}\n"
@@ -83,13 +83,12 @@ static void no_command_prints_a_control_character(void **state)
         {"jobs", "a.sub"},
         {"status", "a.yaml", "--at", "2m"},
         {"status", "a.yaml", "--at", "2m", "-long"},
-        {"status", "a.yaml", "--at", "2m", "-af", "Tag"},
         {"q", "a.yaml", "--at", "2m"},
         {"q", "a.yaml", "--at", "2m", "-nobatch"},
         {"q", "a.yaml", "--at", "2m", "-run"},
         {"userprio", "a.yaml", "--at", "2m"},
         {"sweep", "a.yaml", "--vary", "X=1", "--vary", "X=" HOSTILE},
-        {"import", "--status", "a.ads", "--queue", "a.ads", "-o", "b.yaml"},
+        {"import", "--status", "a.ads", "--queue", "a.jobs", "-o", "b.yaml"},
         {"eval", "--my", "a.ad", "--explain", "Tag"},
     };
     write_files();
@@ -101,6 +100,7 @@ static void no_command_prints_a_control_character(void **state)
     }
     assert_command_is_harmless(
         (const char *const[]){"config-val", "--json", "--config", "a.config", "Tag", NULL});
+    assert_command_is_harmless((const char *const[]){"status", "a.yaml", "-af", "Tag", NULL});
     assert_command_is_harmless((const char *const[]){"run", "a.yaml", "--trace", "-", NULL});
     assert_command_is_harmless((const char *const[]){"run", "a.yaml", "--csv", "-", NULL});
     assert_command_is_harmless((const char *const[]){"run", "a.yaml", "--user-log", "-", NULL});
@@ -125,10 +125,17 @@ static void no_cell_is_a_formula(void **state)
 {
     (void)state;
     static const char *const CELLS[][2] = {
-        {"ana", "ana"},         {"a-b=c", "a-b=c"},         {"=1+1", "'=1+1"},
-        {"+1", "'+1"},          {"-1", "'-1"},              {"@SUM(A1)", "'@SUM(A1)"},
-        {" =1", "\"' =1\""},    {"\t=1", "\\x09=1"},        {"a;=1", "\"a;'=1\""},
-        {"\uff1d1", "'\uff1d1"}, {"a,\"b\"", "\"a,\"\"b\"\"\""},
+        {"ana", "ana"},
+        {"a-b=c", "a-b=c"},
+        {"=1+1", "'=1+1"},
+        {"+1", "'+1"},
+        {"-1", "'-1"},
+        {"@SUM(A1)", "'@SUM(A1)"},
+        {" =1", "\"' =1\""},
+        {"\t=1", "\\x09=1"},
+        {"a;=1", "\"a;'=1\""},
+        {"\uff1d1", "'\uff1d1"},
+        {"a,\"b\"", "\"a,\"\"b\"\"\""},
     };
     for (size_t i = 0; i < COUNT_OF(CELLS); i++) {
         char cell[32] = "";

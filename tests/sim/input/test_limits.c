@@ -1,5 +1,6 @@
 /* The limits of docs/limits.md. */
 #include "tests/support/runs.h"
+#include "tests/support/shell.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -148,7 +149,7 @@ static void yaml_is_bounded(void **state)
 static void pools_are_bounded(void **state)
 {
     (void)state;
-    assert_refused(play_host("name: 'e{1..1000}-{1..100}', cpus: 1"), "limit of 100000 hosts");
+    assert_refused(play_host("name: 'e{1..1000}-{1..150}', cpus: 1"), "limit of 150000 hosts");
     assert_refused(play_host(formatted("name: %s, cpus: 1", repeated("e", 254))), "at most 253");
     assert_refused(play(formatted("hosts: []\nrealms:\n%s", repeated("  R#: {}\n", 1001))),
                    "1000 realms");
@@ -172,10 +173,12 @@ static void work_and_events_are_bounded(void **state)
                    "to 200000");
     assert_refused(play_batch("runtime: 1m, submit: queue, keep_idle: 1000001"), "to 1000000");
     assert_refused(play_batch("runtime: 1m, submit: queue, cluster: 2000000001"), "to 2000000000");
-    assert_refused(play_batch(formatted("runtime: 1m, submit: queue, owner: %s", repeated("a", 201))),
-                   "Keep it short");
-    assert_refused(play(formatted(POOL "events: [&e {at: 1, crash: e}%s]", repeated(", *e", 100000))),
-                   "100000 events");
+    assert_refused(
+        play_batch(formatted("runtime: 1m, submit: queue, owner: %s", repeated("a", 201))),
+        "Keep it short");
+    assert_refused(
+        play(formatted(POOL "events: [&e {at: 1, crash: e}%s]", repeated(", *e", 100000))),
+        "100000 events");
     assert_refused(play(formatted(POOL "events:\n%s",
                                   repeated("  - {at: #, reconfig: e, config: A = 1}\n", 501))),
                    "500");
@@ -241,12 +244,14 @@ static void dumps_are_bounded(void **state)
     fclose(stream);
     assert_refused(import("--status", "dump"), "64 MiB");
     assert_refused(import("--config", "dump"), "64 MiB");
-    assert_refused(import_text("--status", formatted("<classads><c><a n=\"A\">%s", repeated("<l>", 101))),
-                   "100");
+    assert_refused(
+        import_text("--status", formatted("<classads><c><a n=\"A\">%s", repeated("<l>", 101))),
+        "nested");
     assert_refused(import_text("--status", "<?xml version=\"1.0\"?>\n"
                                            "<!DOCTYPE classads [<!ENTITY a \"b\">]><classads/>"),
                    "declar");
-    assert_status(import_text("--status", formatted("%sName = \"e\"\n", repeated("Hello.\n", 1001))), 2);
+    assert_status(
+        import_text("--status", formatted("%sName = \"e\"\n", repeated("Hello.\n", 1001))), 2);
 }
 
 static void other_commands_are_bounded(void **state)
@@ -264,7 +269,7 @@ static void other_commands_are_bounded(void **state)
     }
     const char *path = scenario_file(POOL);
     assert_refused(FLOCKSIM("compare", path, "--set", "A=1", "--seeds", "1001"), "1000");
-    assert_refused(FLOCKSIM("sweep", path, "--vary", "A=1", "--vary", "A=2", "--seeds", "50001"),
+    assert_refused(bash(formatted("flocksim sweep %s --seeds 1000 --vary=A={1..101}", path)),
                    "100000 runs");
 }
 

@@ -3,27 +3,28 @@
 
 #include <stdio.h>
 
-static const char SCENARIO[] = "format: 1\n"
-                               "title: Two sites\n"
-                               "until: 1h30m\n"
-                               "config: |\n"
-                               "  CONDOR_HOST = cm.example\n"
-                               "realms: {A: {}, B: {}}\n"
-                               "hosts:\n"
-                               "  - {name: cm.example, realm: A, daemons: [collector, negotiator]}\n"
-                               "  - {name: submit.example, realm: A, daemons: [schedd]}\n"
-                               "  - name: exec.example\n"
-                               "    realm: B\n"
-                               "    daemons: [startd]\n"
-                               "    cpus: 8\n"
-                               "    memory: 64GB\n"
-                               "jobs:\n"
-                               "  - owner: ana\n"
-                               "    runtime: 5m\n"
-                               "    submit: |\n"
-                               "      request_memory = 16GB\n"
-                               "      requirements = Realm == \"B\"\n"
-                               "      queue 6\n";
+static const char SCENARIO[] =
+    "format: 1\n"
+    "title: Two sites\n"
+    "until: 1h30m\n"
+    "config: |\n"
+    "  CONDOR_HOST = cm.example\n"
+    "realms: {A: {}, B: {}}\n"
+    "hosts:\n"
+    "  - {name: cm.example, realm: A, daemons: [collector, negotiator]}\n"
+    "  - {name: submit.example, realm: A, daemons: [schedd]}\n"
+    "  - name: exec.example\n"
+    "    realm: B\n"
+    "    daemons: [startd]\n"
+    "    cpus: 8\n"
+    "    memory: 64GB\n"
+    "jobs:\n"
+    "  - owner: ana\n"
+    "    runtime: 5m\n"
+    "    submit: |\n"
+    "      request_memory = 16GB\n"
+    "      requirements = Realm == \"B\"\n"
+    "      queue 6\n";
 static const char CONFIG[] = "NUM_CPUS = 4\n"
                              "use ROLE : Execute\n"
                              "if $(NUM_CPUS)\n"
@@ -66,6 +67,13 @@ static struct outcome use_items(const char *text)
     return FLOCKSIM("jobs", "--json", scratch_write("saved", SUBMIT));
 }
 
+static struct outcome use_table(const char *text)
+{
+    scratch_write("saved", text);
+    return FLOCKSIM("jobs", "--json",
+                    scratch_write("table.sub", "executable = $(name)\nqueue from table saved\n"));
+}
+
 static struct outcome use_ad(const char *text)
 {
     return FLOCKSIM("eval", "--my", scratch_write("saved", text), "Rank");
@@ -81,6 +89,7 @@ static const struct kind CONFIGS = {CONFIG, use_config};
 static const struct kind CHECKED_CONFIGS = {CONFIG, check_config};
 static const struct kind SUBMITS = {SUBMIT, use_submit};
 static const struct kind ITEM_FILES = {ITEMS, use_items};
+static const struct kind TABLES = {"name,size\nana,1\n", use_table};
 static const struct kind ADS = {AD, use_ad};
 
 static void assert_same(const struct kind *kind, const char *saved)
@@ -101,7 +110,7 @@ static void assert_same(const struct kind *kind, const char *saved)
 static void line_ends_and_marks_change_nothing(void **state)
 {
     (void)state;
-    const struct kind *const kinds[] = {&SCENARIOS, &CONFIGS, &SUBMITS, &ITEM_FILES, &ADS};
+    const struct kind *const kinds[] = {&SCENARIOS, &CONFIGS, &SUBMITS, &ITEM_FILES, &TABLES, &ADS};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *clean = kinds[i]->clean;
         const char *unfinished = formatted("%.*s", (int)strlen(clean) - 1, clean);
@@ -109,7 +118,7 @@ static void line_ends_and_marks_change_nothing(void **state)
         assert_same(kinds[i], unfinished);
         assert_same(kinds[i], formatted("\ufeff%s", replaced(unfinished, "\n", "\r\n")));
         assert_same(kinds[i], replaced(clean, "\n", " \t\n"));
-        if (kinds[i] != &ITEM_FILES) {
+        if (kinds[i] != &ITEM_FILES && kinds[i] != &TABLES) {
             assert_same(kinds[i], formatted("\ufeff# Zoë’s “café”\n\ufeff%s", clean));
             assert_same(kinds[i], formatted("\t\n\t# A note\n%s\t\n", clean));
             assert_same(kinds[i], replaced(clean, " = ", "\t=\t"));
@@ -167,9 +176,9 @@ static void what_surrounds_a_dump_is_passed_over(void **state)
     (void)state;
     static const char BANNER[] = "Last login: Mon Jan  5 09:30:00 2026\n=====\n * Help: ask (x=1)\n"
                                  "If you need more, say so.\n";
-    static const char *const PROMPTS[] = {"$ ",          "ana@cm:~$ ",    "[root@cm etc]# ",
-                                          "bash-5.1$ ",  "ana@mac ~ % ",  "(base) ana@cm:~/x$ ",
-                                          "PS C:\\Users> "};
+    static const char *const PROMPTS[] = {
+        "$ ",           "ana@cm:~$ ",          "[root@cm etc]# ", "bash-5.1$ ",
+        "ana@mac ~ % ", "(base) ana@cm:~/x$ ", "PS C:\\Users> "};
     for (size_t i = 0; i < COUNT_OF(PROMPTS); i++) {
         assert_same(&CONFIGS, formatted("%s%scondor_config_val -dump\n%s%s", BANNER, PROMPTS[i],
                                         CONFIG, PROMPTS[i]));
@@ -177,7 +186,8 @@ static void what_surrounds_a_dump_is_passed_over(void **state)
     static const char HEADING[] = "# Configuration from machine: cm\n";
     assert_same(&CONFIGS, formatted("%s%s%s", BANNER, HEADING, CONFIG));
     assert_same(&CONFIGS, formatted("%s%s", CONFIG, HEADING));
-    assert_contains(use_config(formatted("%s%soops\n", BANNER, HEADING)).errors, "saved:6:1: error");
+    assert_contains(use_config(formatted("%s%soops\n", BANNER, HEADING)).errors,
+                    "saved:6:1: error");
 }
 
 static const struct slip {
@@ -227,8 +237,16 @@ static const struct slip {
     {&SUBMITS, "2GB", "$ENV(MEMORY)", 0, "$ENV(MEMORY) gives UNDEFINED"},
     {&SUBMITS, "queue", "queue $(N)", 0, "$(N) in the queue statement is not defined"},
     {&SUBMITS, "executable", "$ cat job.sub\nexecutable", 2, "shell prompt"},
+    {&SUBMITS, "2GB", "2048\n && (Disk > 1)", 2, "end that line with a backslash"},
+    {&SUBMITS, "2GB", "2048 +\n (Owner == \"ana\")", 2, "end that line with a backslash"},
+    {&SUBMITS, "queue", "use template : Site\nqueue", 2, "SUBMIT_TEMPLATE_NAMES"},
     {&SUBMITS, "\n", "\r", 0, "carriage return"},
     {&SUBMITS, "from items", "from absent", 2, "no items to queue: cannot read"},
+    {&TABLES, "\n", ",\n", 2, "the last column has no name"},
+    {&TABLES, ",", ";", 2, "table(sep=;)"},
+    {&TABLES, ",", "\t", 2, "If tabs separate"},
+    {&TABLES, "name", "\"name\"", 2, "Save it without them"},
+    {&TABLES, "1\n", "1\rbo,2\r", 0, "carriage return"},
     {&ADS, "5", "“5”", 2, "straight"},
 };
 

@@ -23,6 +23,7 @@ static void bad_commands_are_refused(void **state)
     (void)state;
     static const struct message MESSAGES[] = {
         {"request_memory 4G\nqueue", "2:1", "Did you mean `request_memory = 4G`?"},
+        {"rank: Mips\nqueue", "2:1", "Did you mean `rank = Mips`?"},
         {"request_memory = 2GiB\nqueue", "2:19", "Write a size such as 512M"},
         {"request_memory = 99999999999999T\nqueue", "2:32", "request_memory"},
         {"requirements = Site = 1\nqueue", "2:21", "requirements: "},
