@@ -51,7 +51,7 @@ const struct command userprio_command = {
             {"usage", NULL, "The columns of usage", 0},
             {"quotas", NULL, "The columns of groups' quotas", 0},
             {"all", NULL, "Every column", 0},
-            {"flat", NULL, "List users without their groups", 0},
+            {"flat", NULL, "List users after the groups, not under them", 0},
             {"modular", NULL, "With -long: an ad for each account", 0},
             {0},
         },

@@ -50,6 +50,20 @@ static bool is_named(const struct ad *account, const void *context)
            word_list_contains(subjects, user);
 }
 
+/* condor_userprio passes over an account that has no Priority. A group's is not emulated, so it
+ * gets the 0 that HTCondor gives it under -grouprollup. */
+static void complete_groups(ad_list *accounts)
+{
+    ARRAY_EACH (account, *accounts) {
+        if (!ad_find(*account, NAME("Priority"))) {
+            struct ad *completed = ad_create(*account);
+            ad_set(completed, NAME("Priority"), REAL_VALUE(0));
+            ad_release(*account);
+            *account = completed;
+        }
+    }
+}
+
 /* What the real tool prints by default: one ad, with each account's number after its names. */
 static const struct ad *all_in_one(const ad_list *accounts, int64_t last_update)
 {
@@ -91,6 +105,7 @@ bool priorities_print(const struct moment *moment, struct view *view,
         return false;
     }
     int64_t last_update = ad_integer(accounts.items[0], NAME("LastUpdate"));
+    complete_groups(&accounts);
     ad_list_filter(&accounts, is_named, &view->subjects);
     view_select(view, now, &accounts);
     if (view->form == FORM_TABLE) {

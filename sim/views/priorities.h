@@ -15,7 +15,7 @@ struct priority_choice {
     const char *negotiator; /* NULL for that of the view's pool. */
     unsigned details;
     bool all_users; /* Also those who have held no slot for a day. */
-    bool flat;      /* No groups. */
+    bool flat;      /* Users are not listed under their groups. */
     bool modular;   /* -long prints an ad for each account, and not one for all. */
 };
 

@@ -9,6 +9,7 @@
 static void every_dump_imports(void **state)
 {
     (void)state;
+    const char *pool = FILES "/dumps/status.long";
     glob_t files;
     assert_int_equal(glob(FILES "/dumps/*", 0, NULL, &files), 0);
     for (char **path = files.gl_pathv; *path; path++) {
@@ -16,8 +17,7 @@ static void every_dump_imports(void **state)
         const char *flag = formatted("--%.*s", (int)strcspn(name, "."), name);
         assert_status(strcmp(flag, "--status") == 0
                           ? FLOCKSIM("import", flag, *path, "-o", "-")
-                          : FLOCKSIM("import", "--status", FILES "/dumps/status.long", flag, *path,
-                                     "-o", "-"),
+                          : FLOCKSIM("import", "--status", pool, flag, *path, "-o", "-"),
                       0);
     }
     globfree(&files);

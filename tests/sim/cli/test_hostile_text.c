@@ -3,9 +3,11 @@
 #include "sim/report/csv.h"
 #include "tests/support/runs.h"
 
-/* An escape sequence, a bell, DEL, a C1 control and a right-to-left override. */
-#define HOSTILE "x\x1b[31m\a\x7f\xc2\x9b\xe2\x80\xaey"
-#define HOSTILE_IN_YAML "x\\e[31m\\a\\x7f\\x9b\\u202ey"
+/* An escape sequence, a bell, DEL, a C1 control and a right-to-left override with its end. */
+#define HOSTILE "x\x1b[31m\a\x7f\xc2\x9b\xe2\x80\xaey\xe2\x80\xac"
+#define HOSTILE_IN_YAML "x\\e[31m\\a\\x7f\\x9b\\u202ey\\u202c"
+
+static const char SETTING[] = "X=" HOSTILE;
 
 static void assert_harmless(const char *text, const char *command)
 {
@@ -77,7 +79,7 @@ static void no_command_prints_a_control_character(void **state)
         {"why", "a.yaml", "1.0", "--in-process"},
         {"why", "a.yaml", "1.3", "--in-process"},
         {"fix", "a.yaml", "--in-process"},
-        {"compare", "a.yaml", "--set", "X=" HOSTILE, "--in-process"},
+        {"compare", "a.yaml", "--set", SETTING, "--in-process"},
         {"check", "a.yaml"},
         {"check", "--config", "a.config", "--submit", "a.sub"},
         {"jobs", "a.sub"},
@@ -87,7 +89,7 @@ static void no_command_prints_a_control_character(void **state)
         {"q", "a.yaml", "--at", "2m", "-nobatch"},
         {"q", "a.yaml", "--at", "2m", "-run"},
         {"userprio", "a.yaml", "--at", "2m"},
-        {"sweep", "a.yaml", "--vary", "X=1", "--vary", "X=" HOSTILE},
+        {"sweep", "a.yaml", "--vary", "X=1", "--vary", SETTING},
         {"import", "--status", "a.ads", "--queue", "a.jobs", "-o", "b.yaml"},
         {"eval", "--my", "a.ad", "--explain", "Tag"},
     };
@@ -118,7 +120,7 @@ static void messages_spell_them_out(void **state)
 {
     (void)state;
     assert_contains(FLOCKSIM("run", "é" HOSTILE "\x9b\xe9").errors,
-                    "éx\\x1b[31m\\x07\\x7f\\x9b\\u202ey\\x9b\\xe9");
+                    "éx\\x1b[31m\\x07\\x7f\\x9b\\u202ey\\u202c\\x9b\\xe9");
 }
 
 static void no_cell_is_a_formula(void **state)

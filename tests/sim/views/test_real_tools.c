@@ -93,6 +93,23 @@ static void condor_q_prints_our_ads_as_we_do(void **state)
     }
 }
 
+/* It measures recent use by the real clock, hence -allusers. */
+static void condor_userprio_prints_our_accounts_as_we_do(void **state)
+{
+    (void)state;
+    need("condor_userprio");
+    static const char *const MOMENTS[] = {"group-quotas --at 3h", "protect-group --at 12m"};
+    static const char *const FLAGS[] = {"", "-priority", "-usage", "-quotas", "-all", "-flat"};
+    for (size_t i = 0; i < COUNT_OF(MOMENTS); i++) {
+        assert_status(bash(formatted("flocksim userprio %s -long > ads", MOMENTS[i])), 0);
+        for (size_t j = 0; j < COUNT_OF(FLAGS); j++) {
+            assert_string_equal(
+                output_of(formatted("flocksim userprio %s -allusers %s", MOMENTS[i], FLAGS[j])),
+                output_of(formatted("condor_userprio -inputfile ads -allusers %s", FLAGS[j])));
+        }
+    }
+}
+
 static void condor_userlog_finds_every_run_that_ended(void **state)
 {
     (void)state;
@@ -113,6 +130,7 @@ int main(void)
         cmocka_unit_test(condor_status_prints_our_ads_as_we_do),
         cmocka_unit_test(condor_status_reads_every_form_and_kind_of_ad),
         cmocka_unit_test(condor_q_prints_our_ads_as_we_do),
+        cmocka_unit_test(condor_userprio_prints_our_accounts_as_we_do),
         cmocka_unit_test(condor_userlog_finds_every_run_that_ended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,7 +158,8 @@ static void priorities_and_usage_follow_what_was_held(void **state)
     assert_contains(SHOWN("userprio", "--at", "8m", "-long"), "Name2 = \"ana@submit.example\"\n");
     const char *groups =
         printed(FLOCKSIM("userprio", "group-quotas", "--at", "20m", "-quotas", "-allusers"));
-    assert_contains(groups, "physics                   60.00      0.50 no ");
+    assert_contains(groups, "\nphysics                      60.00      0.50 no ");
+    assert_lacks(groups, "@");
 }
 
 static void users_text_cannot_drive_the_terminal(void **state)
