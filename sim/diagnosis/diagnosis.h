@@ -37,6 +37,7 @@ bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overri
                        struct error *error);
 /* Two or three sentences for the user who asked. Interned. */
 const char *diagnosis_opening(const struct diagnosis *diagnosis);
-/* That the jobs which ran at time 0 were not examined; NULL if there were none. Interned. */
+/* That jobs which ran at time 0, or a flocked pool with no machines, could not be examined; NULL if
+ * there is neither. Interned. */
 const char *what_is_left_out(const struct diagnosis *diagnosis);
 void diagnosis_free(struct diagnosis *diagnosis);

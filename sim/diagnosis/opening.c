@@ -2,6 +2,7 @@
  * why. */
 #include "sim/diagnosis/finders.h"
 
+#include "nodes/knob/settings.h"
 #include "sim/analysis/totals.h"
 #include "sim/report/phrases.h"
 
@@ -114,7 +115,7 @@ static const char *without_causes(const struct diagnosis *diagnosis, const struc
                 : well;
 }
 
-const char *what_is_left_out(const struct diagnosis *diagnosis)
+static const char *running_left_out(const struct diagnosis *diagnosis)
 {
     struct totals totals = totals_of(diagnosis->trial.results);
     size_t count = totals.already_running;
@@ -135,6 +136,54 @@ const char *what_is_left_out(const struct diagnosis *diagnosis)
                  : NULL;
 }
 
+static bool has_machines(const struct diagnosis *diagnosis, const char *collector)
+{
+    const struct scenario *scenario = diagnosis->trial.scenario;
+    for (size_t host = 0; host < scenario->hosts.count; host++) {
+        if (addresses_overlap(scenario, collector,
+                              collectors_of(&diagnosis->inquiry.machines, host, DAEMON_STARTD))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A pool that jobs may flock to, of which the scenario has no machine; NULL if there is none. */
+static const char *unseen_pool(const struct diagnosis *diagnosis)
+{
+    const struct scenario *scenario = diagnosis->trial.scenario;
+    word_list seen = {0};
+    const char *unseen = NULL;
+    ARRAY_EACH (batch, scenario->batches) {
+        const struct ad *settings =
+            scenario->hosts.items[batch->schedd].setup.settings[DAEMON_SCHEDD];
+        word_list targets = {0};
+        word_list_split(&targets, setting_text(settings, "FLOCK_COLLECTOR_HOSTS"));
+        ARRAY_EACH (target, targets) {
+            if (!unseen && !word_list_contains(&seen, *target)) {
+                ARRAY_PUSH(seen, *target);
+                unseen = has_machines(diagnosis, *target) ? NULL : *target;
+            }
+        }
+        ARRAY_FREE(targets);
+    }
+    ARRAY_FREE(seen);
+    return unseen;
+}
+
+const char *what_is_left_out(const struct diagnosis *diagnosis)
+{
+    const char *running = running_left_out(diagnosis);
+    const char *pool = unseen_pool(diagnosis);
+    if (!pool) {
+        return running;
+    }
+    return string_format("%s%sJobs may also flock to %s, whose machines are not in the scenario. "
+                         "If those are better, the home pool being asked first is a cause that "
+                         "this run cannot show.",
+                         running ? running : "", running ? " " : "", pool);
+}
+
 const char *diagnosis_opening(const struct diagnosis *diagnosis)
 {
     struct totals totals = totals_of(diagnosis->trial.results);
@@ -143,9 +192,7 @@ const char *diagnosis_opening(const struct diagnosis *diagnosis)
                                               cause_in_plain_words(diagnosis->causes.items[0].code),
                                               what_follows(diagnosis))
                               : without_causes(diagnosis, &totals);
-    if (totals.already_running) {
-        opening = string_format("%s %s", opening, what_is_left_out(diagnosis));
-    }
     totals_free(&totals);
-    return opening;
+    const char *left_out = what_is_left_out(diagnosis);
+    return left_out ? string_format("%s %s", opening, left_out) : opening;
 }

@@ -8,15 +8,18 @@
 enum {
     OLDEST_COMPARED = 9,
     MODELLED = 25,
+    USUAL_SLOT_TYPES = 10,
 };
 
-/* Whether a host that runs the daemon sets the knob itself, or leaves it alone. */
-static bool any_host(const struct inquiry *inquiry, enum daemon daemon, const char *knob, bool sets)
+static bool sets(const struct scenario_host *host, enum daemon daemon, const char *knob)
+{
+    return config_origin(host->setup.config, daemon_subsystem(daemon), knob).kind == ORIGIN_FILE;
+}
+
+static bool any_host_sets(const struct inquiry *inquiry, enum daemon daemon, const char *knob)
 {
     ARRAY_EACH (host, inquiry->trial.scenario->hosts) {
-        if (host->setup.settings[daemon] &&
-            (config_origin(host->setup.config, daemon_subsystem(daemon), knob).kind ==
-             ORIGIN_FILE) == sets) {
+        if (host->setup.settings[daemon] && sets(host, daemon, knob)) {
             return true;
         }
     }
@@ -31,7 +34,17 @@ static bool always(const struct inquiry *inquiry)
 
 static bool has_default_layout(const struct inquiry *inquiry)
 {
-    return any_host(inquiry, DAEMON_STARTD, "NUM_SLOTS_TYPE_1", false);
+    ARRAY_EACH (host, inquiry->trial.scenario->hosts) {
+        bool is_default = host->setup.settings[DAEMON_STARTD] &&
+                          !sets(host, DAEMON_STARTD, "SLOT_TYPE_0_PARTITIONABLE");
+        for (int type = 1; is_default && type < USUAL_SLOT_TYPES; type++) {
+            is_default = !sets(host, DAEMON_STARTD, string_format("NUM_SLOTS_TYPE_%d", type));
+        }
+        if (is_default) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool flocks_to_several(const struct inquiry *inquiry)
@@ -65,8 +78,8 @@ static bool reuses_claims_under_a_policy(const struct inquiry *inquiry)
     struct totals totals = totals_of(inquiry->trial.results);
     bool reuses = totals.starts_via[WIRE__JOB_PLACED__VIA__REUSED] > 0;
     totals_free(&totals);
-    return reuses && (any_host(inquiry, DAEMON_STARTD, "START", true) ||
-                      any_host(inquiry, DAEMON_STARTD, "IS_OWNER", true));
+    return reuses && (any_host_sets(inquiry, DAEMON_STARTD, "START") ||
+                      any_host_sets(inquiry, DAEMON_STARTD, "IS_OWNER"));
 }
 
 static bool has_consumption_policy(const struct inquiry *inquiry)
@@ -83,7 +96,7 @@ static bool has_consumption_policy(const struct inquiry *inquiry)
 
 static bool forces_slot_weight(const struct inquiry *inquiry)
 {
-    return any_host(inquiry, DAEMON_NEGOTIATOR, "FORCE_NEGOTIATOR_SLOT_WEIGHT", true);
+    return any_host_sets(inquiry, DAEMON_NEGOTIATOR, "FORCE_NEGOTIATOR_SLOT_WEIGHT");
 }
 
 static const struct difference {

@@ -12,13 +12,25 @@ struct variety {
     const char *values[MOST_SLOT_VALUES + 1];
 };
 
+static void mark_named(struct survey *survey, attribute_table *table, const struct name *name)
+{
+    struct attribute_facts *facts = attribute_facts(table, name);
+    if (!facts->is_named && facts->use == USE_NEVER) {
+        note_name(survey, NOTE_ASSUMED, "Expressions read ",
+                  disguise_attribute(survey->disguise, name->text),
+                  ". That is left out: here it is undefined, or as for a quiet machine or a new "
+                  "job. See the real values with: condor_status -af, or condor_q -af");
+    }
+    facts->is_named = true;
+}
+
 void attributes_name_those_in(struct survey *survey, const struct expression *expression)
 {
     size_t count = 0;
     const struct reference *references = expression_references(expression, &count);
     for (size_t i = 0; i < count; i++) {
-        attribute_facts(&survey->slot_attributes, references[i].name)->is_named = true;
-        attribute_facts(&survey->job_attributes, references[i].name)->is_named = true;
+        mark_named(survey, &survey->slot_attributes, references[i].name);
+        mark_named(survey, &survey->job_attributes, references[i].name);
         if (name_fits(references[i].name->text, "Slot[0-9]*_*")) {
             note(survey, NOTE_ASSUMED,
                  "An expression reads another slot's attributes (STARTD_SLOT_ATTRS). That is not "
@@ -32,6 +44,7 @@ bool attribute_is_kept(attribute_table *table, const struct name *name)
     const struct attribute_facts *facts = attribute_facts(table, name);
     switch (facts->use) {
     case USE_NEVER:
+    case USE_EMULATED:
         return false;
     case USE_IF_NAMED:
         return facts->is_named;

@@ -14,11 +14,13 @@ struct submitted_group {
 struct batch {
     const struct submitted_group *groups;
     size_t group_count;
-    bool has_cluster_id;
+    int64_t cluster; /* Its id in the scenario; 0 if it takes the next. */
 };
 
 /* Returns how long a run has to be to show its steady queue; 0 if it keeps none up. */
 int64_t batch_write(struct survey *survey, const struct batch *batch, struct text *out);
+/* Whether running_write keeps each of that many jobs on its own slot, and not on a like job's. */
+bool running_keeps_order(const struct job *jobs, size_t count);
 /* Writes `running` for these jobs, which all start out so. */
 void running_write(struct survey *survey, const struct job *jobs, size_t count, struct text *out);
 /* How long it has run by `moment`. */

@@ -14,6 +14,7 @@ enum {
     LONGEST_STEADY_SECONDS = 48 * HOUR_SECONDS,
     LEAST_TRANSFER_MIB = 10,
     KEY_INDENTATION = 4,
+    MOST_ID_RANGES = 6,
 };
 
 /* The batch's jobs, in the order in which they are submitted. */
@@ -136,7 +137,57 @@ static void write_observed(struct survey *survey, const job_list *jobs, struct t
     word_map_free(&counts);
 }
 
-static void write_heading(const job_list *jobs, struct text *out)
+static bool follows(const struct job *job, const struct job *before)
+{
+    return job->real_cluster == before->real_cluster && job->real_proc == before->real_proc + 1;
+}
+
+static void write_real_ids(const job_list *jobs, struct text *out)
+{
+    size_t first = 0;
+    for (size_t ranges = 0; first < jobs->count && ranges < MOST_ID_RANGES; ranges++) {
+        size_t last = first;
+        while (last + 1 < jobs->count && follows(jobs->items[last + 1], jobs->items[last])) {
+            last++;
+        }
+        text_format(out, "%s%" PRId64 ".%" PRId64, ranges ? ", " : "  # Really ",
+                    jobs->items[first]->real_cluster, jobs->items[first]->real_proc);
+        if (last > first) {
+            text_format(out, "-%" PRId64, jobs->items[last]->real_proc);
+        }
+        first = last + 1;
+    }
+    text_append(out, first < jobs->count ? " and more:" : ":");
+}
+
+/* Asking about a real id must not silently explain another job. */
+static void write_ids(struct survey *survey, const struct batch *batch, const job_list *jobs,
+                      struct text *out)
+{
+    size_t running_count = 0;
+    bool are_real = true;
+    for (size_t i = 0; i < jobs->count; i++) {
+        const struct job *job = jobs->items[i];
+        running_count += job_starts_running(job);
+        are_real = are_real && job->real_cluster == batch->cluster && job->real_proc == (int64_t)i;
+    }
+    if (!running_keeps_order(jobs->items[0], running_count)) {
+        note(survey, NOTE_ASSUMED,
+             "The running jobs of a large batch keep their machines, but not which job is on "
+             "which. See that with: condor_q -run");
+    }
+    if (are_real) {
+        text_format(out, "  # Cluster %" PRId64 ":", batch->cluster);
+        return;
+    }
+    write_real_ids(jobs, out);
+    note(survey, NOTE_ASSUMED,
+         "Some jobs have other ids than in the real queue, as each batch numbers its jobs from 0. "
+         "The comment over such a batch gives the real ids, in order.");
+}
+
+static void write_heading(struct survey *survey, const struct batch *batch, const job_list *jobs,
+                          struct text *out)
 {
     static const char *const STATES[] = {"idle", "running", "finished"};
     const struct job *first = jobs->items[0];
@@ -151,8 +202,7 @@ static void write_heading(const job_list *jobs, struct text *out)
     ARRAY_EACH (job, *jobs) {
         counts[(*job)->state]++;
     }
-    text_append(out,
-                first->cluster ? string_format("  # Cluster %" PRId64 ":", first->cluster) : "  #");
+    write_ids(survey, batch, jobs, out);
     const char *separator = " ";
     for (size_t state = COUNT_OF(STATES); state--;) {
         if (counts[state]) {
@@ -195,12 +245,12 @@ int64_t batch_write(struct survey *survey, const struct batch *batch, struct tex
             ARRAY_PUSH(jobs, &batch->groups[i].jobs[j]);
         }
     }
-    write_heading(&jobs, out);
+    write_heading(survey, batch, &jobs, out);
     text_format(out, "  - schedd: %s\n    owner: %s\n",
                 yaml_scalar(shown_host(survey, first->jobs->schedd)),
                 yaml_scalar(shown_owner(survey, first->jobs->owner)));
-    if (batch->has_cluster_id) {
-        text_format(out, "    cluster: %" PRId64 "\n", first->jobs->cluster);
+    if (batch->cluster) {
+        text_format(out, "    cluster: %" PRId64 "\n", batch->cluster);
     }
     write_times(batch, out);
     int64_t longest = write_runtime(survey, &jobs, out);

@@ -105,12 +105,14 @@ static void find_groups(struct survey *survey, group_list *groups)
     }
 }
 
-/* Like clusters of one moment become one, in which their jobs keep their order. */
+/* Like clusters of one moment become the first of them, in which their jobs keep their order. */
 static void merge_clusters(struct survey *survey)
 {
     ARRAY_EACH (job, survey->jobs) {
         job->proc = job - survey->jobs.items;
-        job->cluster = 0;
+        if (job->proc && job[-1].at_seconds == job->at_seconds && !compare_kinds(job - 1, job)) {
+            job->cluster = job[-1].cluster;
+        }
     }
 }
 
@@ -160,9 +162,10 @@ static void keep_cluster_ids(batch_list *batches)
     ARRAY_EACH (batch, *batches) {
         const struct job *job = batch->groups->jobs;
         size_t *last = &word_map_entry(&last_ids, job->schedd->name)->count;
-        batch->has_cluster_id = job->origin == FROM_DUMP && job->cluster > (int64_t)*last &&
-                                job->cluster <= LARGEST_CLUSTER_ID;
-        *last = batch->has_cluster_id ? (size_t)job->cluster : *last + 1;
+        bool is_free = job->cluster > (int64_t)*last && job->cluster <= LARGEST_CLUSTER_ID;
+        *last = job->origin == FROM_DUMP && is_free ? (size_t)job->cluster : *last + 1;
+        batch->cluster =
+            job->origin == FROM_DUMP && *last <= LARGEST_CLUSTER_ID ? (int64_t)*last : 0;
     }
     word_map_free(&last_ids);
 }
@@ -178,12 +181,12 @@ int64_t batches_write(struct survey *survey, struct text *out)
         merge_clusters(survey);
         find_groups(survey, &groups);
         ARRAY_SORT(groups, compare_groups);
-        note(survey, NOTE_IGNORED,
-             "the ids of clusters: there are so many that like ones share a batch");
     }
     find_batches(survey, &groups, folds, &batches);
     ARRAY_SORT(batches, compare_batches);
-    keep_cluster_ids(&batches);
+    if (batches.count == groups.count) {
+        keep_cluster_ids(&batches);
+    }
     int64_t until_seconds = 0;
     text_append(out, batches.count ? "\njobs:\n" : "");
     ARRAY_EACH (batch, batches) {

@@ -200,13 +200,28 @@ static void take_knob(struct taking *taking, const char *name, const char *value
     }
 }
 
+/* Sites often give every host the same files, but a dump speaks only for its own. */
+static void note_machine_knob(struct taking *taking, const char *name, const char *value)
+{
+    const struct knob *knob = knob_describe(name_intern(name));
+    if (knob && knob->support != KNOB_NO_EFFECT && knob->readers == DAEMON_BIT(DAEMON_STARTD) &&
+        knob->type != KNOB_LIMIT && is_wanted(taking, knob, name) &&
+        !is_default(taking, knob, name, value)) {
+        note_name(taking->survey, NOTE_ASSUMED, "Machines have the default for ",
+                  shown_knob(taking->survey, knob, name),
+                  ", though another host's dump sets that. If they read the same files, add: "
+                  "--config startd:DUMP");
+    }
+}
+
 static int compare_settings(const void *one, const void *other)
 {
     return strcasecmp((*(const struct attribute *const *)one)->name->text,
                       (*(const struct attribute *const *)other)->name->text);
 }
 
-static bool take_daemon(struct taking *taking)
+static bool take_daemon(struct taking *taking,
+                        void take(struct taking *taking, const char *name, const char *value))
 {
     const struct ad *settings =
         config_settings(taking->config, taking->daemon, taking->survey->error);
@@ -217,7 +232,7 @@ static bool take_daemon(struct taking *taking)
     ad_list_attributes(settings, &knobs);
     ARRAY_SORT(knobs, compare_settings);
     ARRAY_EACH (knob, knobs) {
-        take_knob(taking, (*knob)->name->text, value_to_string((*knob)->value, ""));
+        take(taking, (*knob)->name->text, value_to_string((*knob)->value, ""));
     }
     ARRAY_FREE(knobs);
     ad_release(settings);
@@ -248,6 +263,18 @@ static void take_wiring(struct survey *survey, struct host *host, const struct c
     }
 }
 
+static bool machines_have_files(const struct survey *survey)
+{
+    ARRAY_EACH (host, survey->hosts) {
+        ARRAY_EACH (source, survey->configs) {
+            if ((*host)->slots.count && config_applies(source, *host)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool knobs_take_from_files(struct survey *survey, struct host *host, const struct name_set *limits,
                            bool *depends_on_name)
 {
@@ -260,7 +287,12 @@ bool knobs_take_from_files(struct survey *survey, struct host *host, const struc
         take_wiring(survey, host, config);
     }
     for (; taken && taking.daemon < DAEMON_COUNT; taking.daemon++) {
-        taken = !host_has(host, taking.daemon) || take_daemon(&taking);
+        taken = !host_has(host, taking.daemon) || take_daemon(&taking, take_knob);
+    }
+    if (taken && host->has_config_dump && !host->slots.count && !machines_have_files(survey)) {
+        taking.daemon = DAEMON_STARTD;
+        config_set_inspector(config, NULL);
+        take_daemon(&taking, note_machine_knob);
     }
     config_destroy(config);
     *depends_on_name = taking.depends_on_name;

@@ -6,6 +6,10 @@
 
 #include <strings.h>
 
+enum {
+    FIRST_VERSION_OF_USUAL_REQUESTS = 25
+};
+
 static const char REQUEST_PREFIX[] = "Request";
 static const char SYSTEM_ATTRIBUTES[] =
     "OpSys OpSysAndVer OpSysLongName OpSysShortName OpSysName OpSysLegacy";
@@ -204,19 +208,21 @@ static const char *describe_traits(struct survey *survey, const struct traits *t
     return description;
 }
 
-/* These come last, so that they win over an expression for a job that has to fit where it runs. */
-static const char *with_requests(const char *description, struct size request)
+/* These come last, so that they win over an expression for a job that has to fit where it runs.
+ * A pool with other defaults gets even the usual sizes stated. */
+static const char *with_requests(const char *description, struct size request, bool states_all)
 {
     if (request.cpus > 1) {
         description = string_format("%srequest_cpus = %.0f\n", description, request.cpus);
     }
-    if (request.memory > 0 &&
-        (request.memory != USUAL_REQUEST_MIB || strstr(description, "request_memory"))) {
+    if (request.memory > 0 && (states_all || request.memory != USUAL_REQUEST_MIB ||
+                               strstr(description, "request_memory"))) {
         description = string_format("%srequest_memory = %s\n", description,
                                     yaml_size((int64_t)request.memory));
     }
     int64_t kib = (int64_t)request.disk;
-    if (kib > 0 && kib != USUAL_REQUEST_KIB) {
+    if (kib > 0 &&
+        (states_all || kib != USUAL_REQUEST_KIB || strstr(description, "request_disk"))) {
         description = string_format("%srequest_disk = %s\n", description,
                                     kib % 1024 ? string_format("%.0fKB", request.disk)
                                                : yaml_size(kib / 1024));
@@ -246,6 +252,7 @@ void jobs_describe(struct survey *survey)
                               ((!hardware->opsys || name_fits(hardware->opsys, "LINUX")) &&
                                (!hardware->arch || name_fits(hardware->arch, "X86_64")));
     }
+    bool is_old = survey_predates(survey, FIRST_VERSION_OF_USUAL_REQUESTS);
     const struct job *last = NULL;
     ARRAY_EACH (job, survey->jobs) {
         struct traits *traits = job->traits;
@@ -259,7 +266,8 @@ void jobs_describe(struct survey *survey)
             set_domain(survey, job->schedd, "FILESYSTEM_DOMAIN",
                        traits_string(traits, NAME("FileSystemDomain")));
         }
-        job->description = with_requests(traits->description, job->request);
+        job->description = with_requests(traits->description, job->request,
+                                         is_old && job->origin != FROM_SUBMIT_FILE);
         last = job;
     }
 }

@@ -3,6 +3,7 @@
 #include "proto/base/name.h"
 #include "proto/classad/lexer.h"
 #include "sim/check/vocabulary.h"
+#include "sim/input/import/addresses.h"
 #include "sim/input/import/word_map.h"
 #include "sim/input/macro/span.h"
 
@@ -11,7 +12,7 @@
 
 enum {
     LONGEST_PLAIN_NUMBER = 5, /* A longer one in a name may be a person's or an asset's. */
-    ADDRESS_PARTS = 4,
+    SHORTEST_LOGIN_NUMBER = 3,
 };
 static const char DIGITS[] = "0123456789";
 
@@ -22,7 +23,8 @@ static const char COMMON_WORDS[] =
     "drained idle busy retiring suspended vacating killing benchmarking static partitionable "
     "dynamic slot machine job none default true false ram disk mem standby hibernate "
     "suspend shutdown off cpus memory swap gpus graceful quick fast group nice user example local "
-    "condorversion condorplatform data dav davs file ftp gs http https osdf pelican s3 inf nan";
+    "condorversion condorplatform data dav davs file ftp gs http https osdf pelican s3 inf nan "
+    "reason subcode";
 
 /* Those of other ads than slots and jobs, and the properties of a GPU. */
 static const char OTHER_ATTRIBUTES[] =
@@ -39,6 +41,7 @@ struct disguise {
     struct word_map words;      /* Each points to its new spelling. */
     struct word_map attributes; /* Likewise. */
     struct name_set common_words;
+    struct name_set host_words;
     struct name_set other_attributes;
     size_t counts[ROLE_COUNT];
     size_t number_count;
@@ -58,6 +61,7 @@ void disguise_destroy(struct disguise *disguise)
         word_map_free(&disguise->words);
         word_map_free(&disguise->attributes);
         name_set_free(&disguise->common_words);
+        name_set_free(&disguise->host_words);
         name_set_free(&disguise->other_attributes);
         free(disguise);
     }
@@ -106,44 +110,47 @@ static void append_in_case_of(const char *old, const char *new, struct text *out
     }
 }
 
-/* Four numbers with a dot or a dash between each two; 0 if `text` does not start so. */
-static size_t address_length(const char *text)
+/* A private address, with the old one's marks, stands for each. */
+static size_t append_address(struct disguise *disguise, const char *text, struct text *out)
 {
-    size_t length = 0;
-    for (int part = 0; part < ADDRESS_PARTS; part++) {
-        if (part && text[length] != '.' && text[length] != '-') {
-            return 0;
-        }
-        length += part > 0;
-        size_t digits = strspn(text + length, DIGITS);
-        if (!digits || digits > 3) {
-            return 0;
-        }
-        length += digits;
+    size_t length = network_address_length(text);
+    const char *old = name_intern_bytes(text, length)->text;
+    struct word_entry *entry = word_map_entry(&disguise->words, old);
+    if (!entry->pointer) {
+        size_t number = ++disguise->number_count;
+        char mark = strchr(old, '-') ? '-' : '.';
+        entry->pointer =
+            (void *)(strchr(old, ':') ? string_format("fd00::%zx", number)
+                                      : string_format("10%c%zu%c%zu%c%zu", mark, number >> 16, mark,
+                                                      number >> 8 & 255, mark, number & 255));
     }
+    text_append(out, entry->pointer);
     return length;
 }
 
 static size_t append_number(struct disguise *disguise, const char *text, struct text *out)
 {
-    size_t address = address_length(text);
-    size_t length = address ? address : strspn(text, DIGITS);
+    size_t length = strspn(text, DIGITS);
     const char *old = name_intern_bytes(text, length)->text;
-    if (!address && length <= LONGEST_PLAIN_NUMBER) {
+    if (length <= LONGEST_PLAIN_NUMBER) {
         text_append(out, old);
         return length;
     }
     struct word_entry *entry = word_map_entry(&disguise->words, old);
     if (!entry->pointer) {
-        size_t number = ++disguise->number_count;
-        char mark = text[strspn(text, DIGITS)];
-        entry->pointer =
-            (void *)(address ? string_format("10%c%zu%c%zu%c%zu", mark, number >> 16, mark,
-                                             number >> 8 & 255, mark, number & 255)
-                             : string_format("%06zu", number));
+        entry->pointer = (void *)string_format("%06zu", ++disguise->number_count);
     }
     text_append(out, entry->pointer);
     return length;
+}
+
+/* Letters and a long number may be the login of someone who has no job, unless they start as a
+ * host's name does. */
+static bool may_be_login(const struct disguise *disguise, const char *text)
+{
+    size_t letters = word_length(text, false);
+    return letters && strspn(text + letters, DIGITS) >= SHORTEST_LOGIN_NUMBER &&
+           !name_set_has(&disguise->host_words, name_intern_bytes(text, letters)->text);
 }
 
 /* A user, a group or a site is renamed with its digits, and is known wherever it comes again. */
@@ -152,12 +159,16 @@ static size_t append_word(struct disguise *disguise, const char *text, enum disg
 {
     const char *whole = name_intern_bytes(text, word_length(text, true))->text;
     bool is_whole = (role != ROLE_HOST && role != ROLE_OTHER) ||
+                    (role == ROLE_OTHER && may_be_login(disguise, text)) ||
                     word_map_find(&disguise->words, whole) ||
                     name_set_has(&disguise->common_words, whole);
     if (!is_whole && !is_letter(*text)) {
         return append_number(disguise, text, out);
     }
     const char *old = is_whole ? whole : name_intern_bytes(text, word_length(text, false))->text;
+    if (role == ROLE_HOST) {
+        name_set_add(&disguise->host_words, old);
+    }
     /* A lone letter may be a function's option or a part of a pattern. */
     bool is_lone = role == ROLE_OTHER && !old[1] && !word_map_find(&disguise->words, old);
     bool is_common = name_set_has(&disguise->common_words, old) &&
@@ -188,8 +199,8 @@ static void append_words(struct disguise *disguise, const char *text, enum disgu
     bool in_brackets = false;
     while (*text) {
         size_t kept = role == ROLE_OTHER ? pattern_length(text, in_brackets) : 0;
-        if (!kept && address_length(text)) {
-            text += append_number(disguise, text, out);
+        if (!kept && network_address_length(text)) {
+            text += append_address(disguise, text, out);
         } else if (!kept && word_length(text, true)) {
             text += append_word(disguise, text, role, out);
         } else {

@@ -56,10 +56,12 @@ static bool split_attribute(struct span line, struct span *name, struct span *te
     return true;
 }
 
-/* condor_q heads each schedd's ads with `--`, and a history file ends each ad with `***`. */
+/* condor_q heads each schedd's ads with `--`, or with -global says that there are none. A history
+ * file ends each ad with `***`, and Markdown fences a dump in. */
 static bool separates_ads(struct span line)
 {
     return !line.length || span_starts(line, "-- ") || span_starts(line, "***") ||
+           span_starts(line, "```") || span_is(line, "All queues are empty") ||
            is_shell_prompt(line);
 }
 

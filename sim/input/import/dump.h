@@ -38,6 +38,8 @@ struct value dump_value(struct dump_ad *ad, const struct name *name);
 
 /* Held within 1e15 either way, so that it is safe to convert and to add. */
 double dump_number(struct dump_ad *ad, const struct name *name, double otherwise);
+/* Fails the stream if the attribute, which should be a number, is a string. */
+void dump_refuse_text(struct dump_ad *ad, const struct name *name);
 /* NULL unless it is a string with something in it. */
 const char *dump_string(struct dump_ad *ad, const struct name *name);
 /* Also takes the string "true", as some daemons print it. */

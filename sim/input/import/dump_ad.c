@@ -165,6 +165,15 @@ double dump_number(struct dump_ad *ad, const struct name *name, double otherwise
     return isnan(number) ? otherwise : fmax(-LARGEST_NUMBER, fmin(number, LARGEST_NUMBER));
 }
 
+void dump_refuse_text(struct dump_ad *ad, const struct name *name)
+{
+    if (dump_value(ad, name).type == VALUE_STRING) {
+        stream_fail(ad->stream, place_of(ad, dump_find(ad, name)),
+                    "Give the ads as HTCondor prints them.",
+                    "%s is in quotes, so it is text and not a number", name->text);
+    }
+}
+
 const char *dump_string(struct dump_ad *ad, const struct name *name)
 {
     const char *string = value_to_string(dump_value(ad, name), "");

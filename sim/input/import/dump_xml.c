@@ -93,7 +93,11 @@ static void start_element(void *context, const char *name, const char **attribut
     struct xml_reading *xml = context;
     const struct element *element = element_at(xml->depth, name);
     if (xml->depth == DUMP_DEEPEST_VALUE) {
-        refuse(xml, "a value is nested more deeply than the limit allows, at the element ", name);
+        refuse(xml,
+               string_format(
+                   "a value is nested more deeply than the limit of %d levels, at the element ",
+                   DUMP_DEEPEST_VALUE),
+               name);
     } else if (!element) {
         refuse(xml, "no list of ads has, in this place, the element ", name);
     } else if (!xml->reading->stream->failed) {

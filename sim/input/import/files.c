@@ -21,6 +21,7 @@ static void read_lines(struct stream *stream, struct text *content)
 {
     size_t largest = (size_t)LARGEST_TEXT_MIB << 20;
     for (struct span line; (line = stream_peek(stream, largest + 1)).length;) {
+        stream_check_line_ends(stream, line);
         bool has_return = line.length > 1 && memcmp(line.start + line.length - 2, "\r\n", 2) == 0;
         text_append_bytes(content, line.start, line.length - (has_return ? 2 : 0));
         text_append(content, has_return ? "\n" : "");

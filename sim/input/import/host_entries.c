@@ -16,6 +16,9 @@ enum {
 
 static bool reads(const struct host *host, const struct knob_line *line)
 {
+    if (name_fits(line->knob, "UID_DOMAIN FILESYSTEM_DOMAIN")) {
+        return host->slots.count || host_has(host, DAEMON_SCHEDD);
+    }
     return line->kind == LINE_GENERAL || host->slots.count;
 }
 

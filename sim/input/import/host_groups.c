@@ -8,6 +8,7 @@
 
 enum {
     MOST_EXACT_VARIANTS = 8, /* Of one kind of machine. Past this, small differences are noise. */
+    MOST_EXACT_ENTRIES = 50, /* Likewise for all kinds together. */
     KIB_PER_MIB = 1024,
 };
 
@@ -103,11 +104,11 @@ static void level(const host_list *hosts, enum figure figure)
     ARRAY_FREE(all);
 }
 
-static void level_noise(struct survey *survey, const host_list *kind)
+static void level_noise(struct survey *survey, const host_list *kind, size_t most_variants)
 {
     host_groups variants = {0};
     gather(kind, true, &variants);
-    if (variants.count > MOST_EXACT_VARIANTS) {
+    if (variants.count > most_variants) {
         for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
             level(kind, figure);
         }
@@ -143,10 +144,14 @@ void host_groups_find(struct survey *survey, host_groups *groups)
             ARRAY_SORT((*host)->lines, compare_lines); /* Peers get theirs in different orders. */
         }
     }
+    host_groups exact = {0};
+    gather(&survey->hosts, true, &exact);
+    size_t most_variants = exact.count > MOST_EXACT_ENTRIES ? 1 : MOST_EXACT_VARIANTS;
+    host_groups_free(&exact);
     host_groups kinds = {0};
     gather(&survey->hosts, false, &kinds);
     ARRAY_EACH (kind, kinds) {
-        level_noise(survey, kind);
+        level_noise(survey, kind, most_variants);
         gather(kind, true, groups);
     }
     host_groups_free(&kinds);

@@ -20,6 +20,9 @@ enum {
     MOST_ATTRIBUTES_FOLLOWED = 200,
 };
 
+static const double LATEST_TIME = 1e11;
+static const double LARGEST_REQUEST = INT32_MAX * 1024.0;
+
 /* Of HTCondor's own attributes, those that the user chose and that bear on placement. */
 static const char ALWAYS_KEPT[] =
     "Requirements Rank Request* RequireGPUs JobPrio PreJobPrio? PostJobPrio? AccountingGroup "
@@ -30,7 +33,12 @@ static const char KEPT_IF_NAMED[] =
     "Want* ContainerImage DockerImage DockerNetworkType JobBatchName ProjectName InteractiveJob "
     "x509UserProxyVOName x509UserProxyFirstFQAN x509UserProxyFQAN x509UserProxySubject GPUsMin* "
     "GPUsMax* CUDAVersion AuthToken* DAGManJobId Cmd JobSubmitMethod";
-static const char NEVER_KEPT[] = "RequestCpus RequestMemory RequestDisk RequestedChroot *ClaimId*";
+static const char NEVER_KEPT[] = "RequestedChroot *ClaimId* LastHold*";
+static const char EMULATED[] =
+    "RequestCpus RequestMemory RequestDisk MyType TargetType Owner ClusterId ProcId GlobalJobId "
+    "QDate JobStatus LastJobStatus EnteredCurrentStatus JobUniverse JobStartDate JobRunCount "
+    "JobCurrentStart*Date ShadowBday NumJobStarts NumShadowStarts NumJobMatches RemoteHost "
+    "RemoteWallClockTime HoldReason* ServerTime";
 
 static enum attribute_use use_of(struct survey *survey, const struct name *name)
 {
@@ -40,6 +48,8 @@ static enum attribute_use use_of(struct survey *survey, const struct name *name)
     }
     if (name_fits(name->text, NEVER_KEPT) || name->text[lexer_name_length(name->text)]) {
         facts->use = USE_NEVER;
+    } else if (name_fits(name->text, EMULATED)) {
+        facts->use = USE_EMULATED;
     } else if (name_fits(name->text, ALWAYS_KEPT)) {
         facts->use = USE_ALWAYS;
     } else if (!is_standard_attribute(SIDE_JOB, name->text)) {
@@ -78,7 +88,8 @@ static double evaluate_number(struct survey *survey, struct dump_ad *ad, const s
 }
 
 /* An expression often follows what the job has come to use, so it is held to what the job was
- * given, and rounded up to a multiple of `step` so that like jobs stay alike. */
+ * given, if `provisioned` names that, and rounded up to a multiple of `step` so that like jobs stay
+ * alike. */
 static double read_request(struct survey *survey, struct dump_ad *ad, const struct name *name,
                            const struct name *provisioned, double usual, double step)
 {
@@ -92,21 +103,41 @@ static double read_request(struct survey *survey, struct dump_ad *ad, const stru
         traits_add(&survey->traits, name, trait_value_of(&survey->traits, ad, field));
         return -1;
     }
-    number = fmax(1, fmin(number, dump_number(ad, provisioned, INT32_MAX * 1024.0)));
+    double most = provisioned ? dump_number(ad, provisioned, LARGEST_REQUEST) : LARGEST_REQUEST;
+    number = fmax(1, fmin(number, most));
     return ceil(number / step) * step;
+}
+
+/* A converter may have put quotes around them. */
+static void check_numbers(struct dump_ad *ad)
+{
+    const struct name *const names[] = {
+        NAME("ClusterId"),   NAME("ProcId"),          NAME("JobStatus"),     NAME("QDate"),
+        NAME("JobPrio"),     NAME("RequestCpus"),     NAME("RequestMemory"), NAME("RequestDisk"),
+        NAME("JobUniverse"), NAME("JobLeaseDuration")};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        dump_refuse_text(ad, names[i]);
+    }
+    if (dump_number(ad, NAME("QDate"), 0) > LATEST_TIME) {
+        stream_fail(ad->stream, ad->where, "Give the ads as HTCondor prints them.",
+                    "QDate is too large for seconds since 1970; it may be in milliseconds");
+    }
 }
 
 static void read_wishes(struct survey *survey, struct dump_ad *ad, struct job *job)
 {
+    /* An idle job may be back for more than its last run was given. */
+    bool has_slot = job->state != JOB_IDLE;
     job->request = (struct size){
-        read_request(survey, ad, NAME("RequestCpus"), NAME("CpusProvisioned"), 1, 1),
-        read_request(survey, ad, NAME("RequestMemory"), NAME("MemoryProvisioned"),
+        read_request(survey, ad, NAME("RequestCpus"), has_slot ? NAME("CpusProvisioned") : NULL, 1,
+                     1),
+        read_request(survey, ad, NAME("RequestMemory"), has_slot ? NAME("MemoryProvisioned") : NULL,
                      USUAL_REQUEST_MIB, USUAL_REQUEST_MIB),
-        read_request(survey, ad, NAME("RequestDisk"), NAME("DiskProvisioned"), USUAL_REQUEST_KIB,
-                     USUAL_REQUEST_KIB / 8.0),
+        read_request(survey, ad, NAME("RequestDisk"), has_slot ? NAME("DiskProvisioned") : NULL,
+                     USUAL_REQUEST_KIB, USUAL_REQUEST_KIB / 8.0),
     };
     ARRAY_EACH (field, ad->fields) {
-        if (use_of(survey, field->name) != USE_NEVER) {
+        if (use_of(survey, field->name) > USE_EMULATED) {
             traits_add(&survey->traits, field->name, trait_value_of(&survey->traits, ad, field));
         }
     }
@@ -131,8 +162,13 @@ static const char *either_string(struct dump_ad *ad, const struct name *one,
 static void read_last_run(struct survey *survey, struct dump_ad *ad, struct job *job)
 {
     int64_t changed = time_in(ad, NAME("EnteredCurrentStatus"), 0);
-    survey_see_times(survey, changed > job->submitted ? changed : job->submitted,
-                     time_in(ad, NAME("ServerTime"), 0));
+    int64_t clock = time_in(ad, NAME("ServerTime"), 0);
+    survey_see_times(survey, changed > job->submitted ? changed : job->submitted, clock);
+    if (job->state != JOB_FINISHED && clock > survey->queue_clock) {
+        survey->queue_clock = clock;
+    }
+    job->was_interrupted = dump_number(ad, NAME("NumJobStarts"), 0) > (job->state != JOB_IDLE) ||
+                           dump_find(ad, NAME("LastHoldReasonCode"));
     if (job->state == JOB_IDLE) {
         return;
     }
@@ -176,9 +212,12 @@ static void read_identity(struct survey *survey, struct dump_ad *ad, struct job 
     const char *user = either_string(ad, NAME("Owner"), NAME("User"));
     const char *id = dump_string(ad, NAME("GlobalJobId"));
     job->owner = owner_of(user ? user : "");
-    job->cluster = (int64_t)dump_number(ad, NAME("ClusterId"), 0);
-    job->proc = (int64_t)dump_number(ad, NAME("ProcId"), 0);
+    job->cluster = job->real_cluster = (int64_t)dump_number(ad, NAME("ClusterId"), 0);
+    job->proc = job->real_proc = (int64_t)dump_number(ad, NAME("ProcId"), 0);
     job->submitted = time_in(ad, NAME("QDate"), 0);
+    job->has_successors = dump_find(ad, NAME("DAGManJobId")) ||
+                          dump_find(ad, NAME("JobMaterializeLimit")) ||
+                          dump_find(ad, NAME("JobMaterializeMaxIdle"));
     if (id && strcspn(id, "#")) {
         job->schedd = survey_host(survey, span_intern((struct span){id, strcspn(id, "#")}), NULL);
         job->schedd->daemons |= DAEMON_BIT(DAEMON_SCHEDD);
@@ -194,6 +233,7 @@ bool job_read(struct survey *survey, struct dump_ad *ad, struct job *job)
                                                                         : JOB_RUNNING;
     job->obstacle = obstacle_in(ad, status);
     if (job->origin == FROM_DUMP) {
+        check_numbers(ad);
         read_identity(survey, ad, job);
         read_last_run(survey, ad, job);
     }

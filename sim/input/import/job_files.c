@@ -105,9 +105,14 @@ bool trace_read(struct survey *survey, const char *path)
                                    .owner = owner_of(""),
                                    .traits = traits_finish(&survey->traits),
                                    .request.disk = USUAL_REQUEST_KIB}};
+    size_t count = survey->jobs.count;
     struct stream stream;
     bool read =
         stream_open(&stream, path, survey->error) && swf_read(&stream, read_traced_job, &reading);
+    if (read && survey->jobs.count == count) {
+        warnings_format(survey->warnings, (struct location){.file = stream.where.file},
+                        "this trace has no jobs");
+    }
     stream_close(&stream);
     return read;
 }

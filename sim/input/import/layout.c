@@ -8,6 +8,7 @@
 enum {
     USUAL_SLOT_TYPE_LIMIT = 10,
     MOST_SLOT_TYPES = 1000,
+    FIRST_PARTITIONABLE_VERSION = 23, /* Slots were static by default until then. */
 };
 
 static const char ROUNDING_KNOB[] = "MODIFY_REQUEST_EXPR_REQUESTMEMORY";
@@ -146,8 +147,9 @@ static void declare_layout(struct survey *survey, struct host *host, const type_
 {
     if (is_even_split(host, types)) {
         bool is_static = types->items[0].slot->kind == SLOT_STATIC;
-        if (is_static) {
-            lines_set(&host->lines, LINE_STARTD, "SLOT_TYPE_0_PARTITIONABLE", "false");
+        if (is_static || survey_predates(survey, FIRST_PARTITIONABLE_VERSION)) {
+            lines_set(&host->lines, LINE_STARTD, "SLOT_TYPE_0_PARTITIONABLE",
+                      is_static ? "false" : "true");
         }
         if ((double)host->slots.count != (is_static ? host->hardware.size.cpus : 1)) {
             lines_set(&host->lines, LINE_STARTD, "NUM_SLOTS",

@@ -276,6 +276,11 @@ void managers_wire(struct survey *survey)
     }
     ARRAY_EACH (each, survey->hosts) {
         struct host *host = *each;
+        if (host->has_several_negotiators) {
+            note_name(survey, NOTE_ASSUMED, "One negotiator on ", shown_host(survey, host),
+                      " stands for the several that run there. See what each serves with: "
+                      "condor_config_val -dump NEGOTIATOR_SLOT_CONSTRAINT");
+        }
         host->hardware.is_offline &= host->daemons == DAEMON_BIT(DAEMON_STARTD);
         ARRAY_EACH (collector, host->pool->collectors) {
             append_to_list(&host->lines, "CONDOR_HOST", shown_host(survey, *collector));

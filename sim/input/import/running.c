@@ -7,12 +7,25 @@
 
 enum {
     /* Dumps are made seconds apart, so the clock is read this coarsely to give them one answer. */
-    CLOCK_STEP_SECONDS = 60
+    CLOCK_STEP_SECONDS = 60,
+    LONGEST_USUAL_GAP_SECONDS = 30 * 60,
 };
 
 bool job_starts_running(const struct job *job)
 {
     return job->slot != NULL;
+}
+
+static void note_gap_between_dumps(struct survey *survey)
+{
+    int64_t gap = survey->queue_clock ? llabs(survey->queue_clock - survey->slot_clock)
+                                      : survey->last_event - survey->slot_clock;
+    if (survey->slot_clock && gap > LONGEST_USUAL_GAP_SECONDS) {
+        note(survey, NOTE_ASSUMED,
+             "The slots and the jobs are of one moment, though their clocks are %s apart. Settle "
+             "it by running condor_status and condor_q again, one after the other.",
+             yaml_duration(gap - gap % CLOCK_STEP_SECONDS));
+    }
 }
 
 static void set_clock(struct survey *survey)
@@ -21,8 +34,7 @@ static void set_clock(struct survey *survey)
     int64_t since = survey->last_clock > event ? survey->last_clock - event : 0;
     survey->now = survey->start_time = event + since - since % CLOCK_STEP_SECONDS;
     ARRAY_EACH (job, survey->jobs) {
-        survey->replays |= survey->request->history.count && !job->obstacle &&
-                           job->origin == FROM_DUMP && job->state == JOB_FINISHED;
+        survey->replays |= survey->request->history.count && !job->obstacle;
     }
     ARRAY_EACH (job, survey->jobs) {
         if (job->origin != FROM_DUMP || job->obstacle) {
@@ -38,7 +50,7 @@ static void set_clock(struct survey *survey)
     }
     if (survey->request->history.count && !survey->replays) {
         note(survey, NOTE_ASSUMED,
-             "The history has no finished job to replay, so the snapshot plays forward.");
+             "Neither history nor queue has a job to replay, so the snapshot plays forward.");
     }
 }
 
@@ -258,6 +270,7 @@ static void add_all_unlisted(struct survey *survey)
 
 void jobs_place(struct survey *survey)
 {
+    note_gap_between_dumps(survey);
     set_clock(survey);
     find_hosts(survey);
     ARRAY_EACH (job, survey->jobs) {

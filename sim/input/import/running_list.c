@@ -91,6 +91,11 @@ static void write_entry(struct survey *survey, const struct share_of_slot *share
     ARRAY_FREE(folded);
 }
 
+bool running_keeps_order(const struct job *jobs, size_t count)
+{
+    return count <= MOST_JOBS_IN_ORDER && jobs->origin == FROM_DUMP;
+}
+
 void running_write(struct survey *survey, const struct job *jobs, size_t count, struct text *out)
 {
     share_list shares = {0};
@@ -101,7 +106,7 @@ void running_write(struct survey *survey, const struct job *jobs, size_t count, 
         ARRAY_PUSH(shares,
                    (struct share_of_slot){slot, is_plain ? 0 : slot->position, 1, age, age, 0});
     }
-    bool is_short = count <= MOST_JOBS_IN_ORDER && jobs->cluster;
+    bool is_short = running_keeps_order(jobs, count);
     if (!is_short) {
         ARRAY_SORT(shares, compare_places);
     }

@@ -8,7 +8,8 @@
 #include <time.h>
 
 enum {
-    LATEST_START_YEAR = 2200
+    LATEST_START_YEAR = 2200,
+    REPLAY_GRACE_SECONDS = 10 * 60, /* A replayed start may be some cycles later than the real. */
 };
 
 static void note_pool(struct survey *survey, const struct pool *pool)
@@ -77,6 +78,11 @@ static void note_work(struct survey *survey)
 {
     static const char *const STATES[] = {"idle in the queue", "running", "finished"};
     ARRAY_EACH (job, survey->jobs) {
+        if (job->has_successors && job->state != JOB_FINISHED && !survey->request->steady) {
+            note(survey, NOTE_ASSUMED,
+                 "DAGs and max_idle or max_materialize submit no further jobs. To keep the queue "
+                 "as deep as it was, add: --steady");
+        }
         if (job->origin == FROM_SLOT) {
             note_count(survey, NOTE_FOUND, "job", "seen only on claimed slots");
             note(
@@ -90,10 +96,52 @@ static void note_work(struct survey *survey)
                                                    : "in submit files");
         }
     }
-    if (survey->replays) {
-        note(survey, NOTE_ASSUMED,
-             "The pool had today's machines throughout, and no work but that in the dumps. Settle "
-             "it with: condor_history -name SCHEDD -long, for every schedd.");
+}
+
+static void note_replay(struct survey *survey)
+{
+    note(survey, NOTE_ASSUMED,
+         "The pool had today's machines throughout, and no work but that in the dumps. Settle it "
+         "with: condor_history -name SCHEDD -long, for every schedd.");
+    ARRAY_EACH (job, survey->jobs) {
+        if (job->was_interrupted) {
+            note_count(survey, NOTE_ASSUMED, "job",
+                       "had been held or evicted, which the replay does not copy. See how often "
+                       "with: condor_history -af:j NumJobStarts LastHoldReason");
+        }
+        if (job->origin == FROM_DUMP && job->state == JOB_IDLE) {
+            note_count(survey, NOTE_ASSUMED, "job",
+                       "still idle at the dump may start in the replay, on room that was really "
+                       "taken. To ask why one waits, import without --history.");
+        }
+    }
+}
+
+/* Past the dump, a replay would only show what follows from guessed run times. Work that the user
+ * has added is meant to be played out. */
+static bool ends_at_dump(const struct survey *survey)
+{
+    bool has_unfinished = false;
+    ARRAY_EACH (job, survey->jobs) {
+        has_unfinished = has_unfinished || job->state != JOB_FINISHED;
+    }
+    return survey->replays && has_unfinished && !survey->request->submit.count &&
+           !survey->request->swf.count;
+}
+
+static void write_until(struct survey *survey, int64_t steady_seconds, struct text *out)
+{
+    if (steady_seconds) {
+        text_format(out, "until: %s\n", yaml_duration(steady_seconds));
+        return;
+    }
+    if (survey->request->steady) {
+        note(survey, NOTE_IGNORED, "--steady, as no job is idle");
+    }
+    if (ends_at_dump(survey)) {
+        text_format(out, "until: %s  # %s after the dump. Delete it to play on.\n",
+                    yaml_duration(survey->now - survey->start_time + REPLAY_GRACE_SECONDS),
+                    yaml_duration(REPLAY_GRACE_SECONDS));
     }
 }
 
@@ -114,11 +162,7 @@ static void write_heading(struct survey *survey, int64_t until_seconds, struct t
         strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", &calendar)) {
         text_format(out, "start_time: %s\n", date);
     }
-    if (until_seconds) {
-        text_format(out, "until: %s\n", yaml_duration(until_seconds));
-    } else if (survey->request->steady) {
-        note(survey, NOTE_IGNORED, "--steady, as no job is idle");
-    }
+    write_until(survey, until_seconds, out);
 }
 
 static void write_assumed(const struct survey *survey, struct text *out)
@@ -140,6 +184,9 @@ void scenario_write(struct survey *survey, struct text *out)
     note_layout(survey);
     note_latency(survey);
     note_work(survey);
+    if (survey->replays) {
+        note_replay(survey);
+    }
     struct text body = {0};
     hosts_write(survey, &body);
     shares_write(survey, &body);

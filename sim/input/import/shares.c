@@ -24,6 +24,8 @@ void share_read(struct survey *survey, struct dump_ad *ad, const char *suffix, b
     if (!name || strcasecmp(name, "<none>") == 0) {
         return;
     }
+    dump_refuse_text(ad, numbered("Priority", suffix));
+    dump_refuse_text(ad, numbered("PriorityFactor", suffix));
     ARRAY_PUSH(survey->shares,
                (struct share){.name = string_intern(name),
                               .priority = dump_number(ad, numbered("Priority", suffix), 0),
@@ -32,6 +34,8 @@ void share_read(struct survey *survey, struct dump_ad *ad, const char *suffix, b
                               .is_group = dump_is_true(ad, numbered("IsAccountingGroup", suffix)),
                               .quota = dump_number(ad, numbered("ConfigQuota", suffix), 0),
                               .surplus = string_intern(surplus ? surplus : ""),
+                              .is_bounded = dump_number(ad, numbered("Ceiling", suffix), 0) > 0 ||
+                                            dump_number(ad, numbered("Floor", suffix), 0) > 0,
                               .file = ad->where.file,
                               .is_from_userprio = from_userprio});
 }
@@ -56,7 +60,13 @@ static void read_priorities(void *context, struct dump_ad *ad)
 
 bool userprio_read(struct survey *survey, const char *path)
 {
-    return read_dump_file(survey, path, read_priorities, survey);
+    size_t count = survey->shares.count;
+    bool read = read_dump_file(survey, path, read_priorities, survey);
+    if (read && survey->shares.count == count) {
+        warnings_format(survey->warnings, (struct location){.file = string_intern(path)},
+                        "this dump lists no submitter");
+    }
+    return read;
 }
 
 static bool share_folder(const char *one, const char *other)
@@ -220,6 +230,11 @@ void shares_write(struct survey *survey, struct text *out)
             !name_set_has(&submitters, owner_of(share->name))) {
             note_count(survey, NOTE_IGNORED, "submitter", "with a priority but no jobs");
             continue;
+        }
+        if (share->is_bounded) {
+            note_name(survey, NOTE_ASSUMED, "The floor or ceiling of ",
+                      shown_words(survey, share->name),
+                      " makes no difference. flocksim does not model it.");
         }
         text_append(
             out,

@@ -6,6 +6,10 @@
 #include <math.h>
 #include <strings.h>
 
+enum {
+    LONGEST_UPDATE_SECONDS = 60 /* From a startd to its collector. */
+};
+
 /* Of HTCondor's own attributes, those that describe the machine and not the moment. */
 static const char ALWAYS_KEPT[] =
     "Start Rank SlotWeight MaxJobRetirementTime MachineMaxVacateTime Unhibernate Arch OpSys "
@@ -20,6 +24,14 @@ static const char KEPT_IF_NAMED[] =
 static const char NEVER_KEPT[] =
     "GPUs_GPU_* GPUs_MIG_* GPUs_CUDA* GPUs_Device *Uuid *PciBusId UtsnameNodename Recent* Monitor* "
     "Update* TotalTime* VirtualMachineID TotalVirtualMachines Device*Usage Uptime* *Usage";
+static const char EMULATED[] =
+    "Name Machine MyType TargetType Requirements WithinResourceLimits State Activity Entered* "
+    "Cpus Memory Disk Mips KFlops TotalCpus TotalMemory TotalDisk TotalSlot* Detected* "
+    "MachineResources SlotID "
+    "SlotType* DSlotId *Slot NumDynamicSlots Child* Remote[OUGS]* AccountingGroup CurrentRank "
+    "ClientMachine JobId JobStart JobUniverse Clock* MyCurrentTime LastHeardFrom Offline "
+    "MachineLastMatchTime Draining AcceptedWhileDraining ExpectedMachine* RetirementTimeRemaining "
+    "ConcurrencyLimits Preempting* COLLECTOR_HOST_STRING";
 /* Each makes the name of an attribute from that of a resource. */
 static const char *const RESOURCE_PREFIXES[] = {"",         "Total",     "TotalSlot", "Detected",
                                                 "Assigned", "Available", "Child",     "Offline"};
@@ -39,8 +51,10 @@ static enum attribute_use use_of(struct survey *survey, const struct name *name)
         facts->use = USE_NEVER;
     } else if (!is_standard_attribute(SIDE_SLOT, name->text)) {
         facts->use = USE_CUSTOM;
+    } else if (is_realm || name_fits(name->text, KEPT_IF_NAMED)) {
+        facts->use = USE_IF_NAMED;
     } else {
-        facts->use = is_realm || name_fits(name->text, KEPT_IF_NAMED) ? USE_IF_NAMED : USE_NEVER;
+        facts->use = name_fits(name->text, EMULATED) ? USE_EMULATED : USE_NEVER;
     }
     return facts->use;
 }
@@ -61,7 +75,7 @@ static bool is_default_domain(struct survey *survey, struct dump_ad *ad, const s
 static struct traits *read_traits(struct survey *survey, struct dump_ad *ad, const char *machine)
 {
     ARRAY_EACH (field, ad->fields) {
-        if (use_of(survey, field->name) != USE_NEVER &&
+        if (use_of(survey, field->name) > USE_EMULATED &&
             !is_default_domain(survey, ad, field->name, machine)) {
             traits_add(&survey->traits, field->name, trait_value_of(&survey->traits, ad, field));
         }
@@ -93,7 +107,7 @@ static void read_custom_resources(struct survey *survey, struct dump_ad *ad, str
         }
         for (size_t i = 0; i < COUNT_OF(RESOURCE_PREFIXES); i++) {
             attribute_facts(&survey->slot_attributes, prefixed(RESOURCE_PREFIXES[i], *name))->use =
-                USE_NEVER;
+                USE_EMULATED;
         }
         double size = size_in(ad, slot, name_intern(*name), prefixed("TotalSlot", *name));
         double total = fmax(size, dump_number(ad, prefixed("Total", *name), 0));
@@ -115,14 +129,23 @@ static const char *kept_string(struct dump_ad *ad, const struct name *name)
     return string ? string_intern(string) : NULL;
 }
 
+/* A moment by the startd's clock, which may be wrong, as the collector's had it. 0 if unknown. */
+static int64_t collector_time(struct dump_ad *ad, const struct name *name)
+{
+    double time = dump_number(ad, name, 0);
+    double skew =
+        dump_number(ad, NAME("LastHeardFrom"), NAN) - dump_number(ad, NAME("MyCurrentTime"), NAN);
+    return (int64_t)(time > 0 && fabs(skew) > LONGEST_UPDATE_SECONDS ? time + skew : time);
+}
+
 static void read_claim(struct dump_ad *ad, struct slot_claim *claim)
 {
     const char *owner = kept_string(ad, NAME("RemoteOwner"));
     claim->user = owner ? owner : kept_string(ad, NAME("RemoteUser"));
     claim->group = kept_string(ad, NAME("AccountingGroup"));
     claim->global_id = kept_string(ad, NAME("GlobalJobId"));
-    claim->started = (int64_t)dump_number(ad, NAME("JobStart"),
-                                          dump_number(ad, NAME("EnteredCurrentActivity"), 0));
+    claim->started = collector_time(
+        ad, dump_find(ad, NAME("JobStart")) ? NAME("JobStart") : NAME("EnteredCurrentActivity"));
     claim->schedd = kept_string(ad, NAME("RemoteScheddName"));
     if (claim->global_id && strcspn(claim->global_id, "#")) {
         claim->schedd =
@@ -171,6 +194,21 @@ static void read_size(struct dump_ad *ad, struct slot *slot)
         slot->kind == SLOT_PARTITIONABLE && !dump_find(ad, NAME("TotalSlotCpus"));
     slot->mips = (int64_t)fmin(fmax(0, dump_number(ad, NAME("Mips"), 0)), INT32_MAX);
     slot->kflops = (int64_t)fmin(fmax(0, dump_number(ad, NAME("KFlops"), 0)), INT32_MAX);
+}
+
+/* Each GPU has an ad of its own, and only what they share becomes an attribute of the slot. */
+static bool has_unlike_gpus(const struct dump_ad *ad)
+{
+    if (!dump_find(ad, NAME("AvailableGPUs")) ||
+        (dump_find(ad, NAME("GPUs_Capability")) && dump_find(ad, NAME("GPUs_GlobalMemoryMb")))) {
+        return false;
+    }
+    ARRAY_EACH (field, ad->fields) {
+        if (name_fits(field->name->text, "GPUs_*") && strcasestr(field->text, "Capability")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *name_if_complete(struct dump_ad *ad)
@@ -222,9 +260,10 @@ void slot_read(struct survey *survey, struct status_file *file, struct dump_ad *
     if (!file->startds.count || ARRAY_LAST(file->startds) != host) {
         ARRAY_PUSH(file->startds, host);
     }
-    double clock = dump_number(ad, NAME("MyCurrentTime"), 0);
-    int64_t heard = (int64_t)dump_number(ad, NAME("LastHeardFrom"), clock);
-    survey_see_times(survey, (int64_t)dump_number(ad, NAME("EnteredCurrentActivity"), 0), heard);
+    int64_t heard =
+        (int64_t)dump_number(ad, NAME("LastHeardFrom"), dump_number(ad, NAME("MyCurrentTime"), 0));
+    survey_see_times(survey, collector_time(ad, NAME("EnteredCurrentActivity")), heard);
+    survey->slot_clock = heard > survey->slot_clock ? heard : survey->slot_clock;
     struct slot *slot = slot_to_fill(survey, host, name, heard);
     if (!slot) {
         return;
@@ -241,5 +280,6 @@ void slot_read(struct survey *survey, struct status_file *file, struct dump_ad *
         slot != ARRAY_LAST(host->slots)) {
         slot->traits = read_traits(survey, ad, host->machine);
         version_count(survey, ad, slot->kind != SLOT_DYNAMIC);
+        slot->has_unlike_gpus = has_unlike_gpus(ad);
     }
 }

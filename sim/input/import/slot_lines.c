@@ -108,6 +108,11 @@ void slot_lines_add(struct survey *survey, const struct slot *slot, line_list *l
     if (slot->is_with_owner) {
         keep_with_owner(survey, lines);
     }
+    if (slot->has_unlike_gpus) {
+        note_name(survey, NOTE_ASSUMED, "The GPUs of ", shown_host(survey, slot->host),
+                  " are unlike, and have here only the properties that they share, so "
+                  "require_gpus may wrongly refuse them. See each with: condor_status -gpus");
+    }
     if (slot->is_draining) {
         note_count(survey, NOTE_ASSUMED, "slot",
                    "being drained will keep the START that the dump shows. Settle it by dumping "

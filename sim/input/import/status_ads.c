@@ -53,6 +53,13 @@ static struct host *add_manager(struct status_reading *reading, struct dump_ad *
     return host;
 }
 
+static void name_negotiator(struct host *host, const char *name)
+{
+    name = string_intern(name ? name : "");
+    host->has_several_negotiators |= host->negotiator_name && host->negotiator_name != name;
+    host->negotiator_name = name;
+}
+
 static void read_manager(struct status_reading *reading, struct dump_ad *ad, enum daemon daemon)
 {
     struct host *host = add_manager(reading, ad, daemon);
@@ -61,6 +68,7 @@ static void read_manager(struct status_reading *reading, struct dump_ad *ad, enu
         host->leads = dump_is_true(ad, NAME("HadIsActive"));
     } else if (daemon == DAEMON_NEGOTIATOR) {
         version_count(reading->survey, ad, MANAGER_VERSION_WEIGHT);
+        name_negotiator(host, dump_string(ad, NAME("Name")));
     }
 }
 

@@ -138,12 +138,24 @@ void stream_skip(struct stream *stream, size_t length)
     }
 }
 
+bool stream_check_line_ends(struct stream *stream, struct span line)
+{
+    struct span text = span_trim(line);
+    bool is_whole_file = stream->where.line == 1 && !memchr(line.start, '\n', line.length);
+    return !is_whole_file || !memchr(text.start, '\r', text.length) ||
+           stream_fail(stream, stream->where, "Save the file with LF or CRLF line ends.",
+                       "the lines end in lone carriage returns");
+}
+
 bool stream_next_line(struct stream *stream, struct span *line, struct location *where)
 {
     size_t longest = (size_t)LONGEST_LINE_MIB << 20;
     struct span whole = stream_peek(stream, longest + 1);
     *where = stream->where;
     *line = span_trim(whole);
+    if (!stream_check_line_ends(stream, whole)) {
+        return false;
+    }
     if (whole.length > longest) {
         return stream_fail(stream, *where, NULL, "this line is longer than the limit of %d MiB",
                            LONGEST_LINE_MIB);

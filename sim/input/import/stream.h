@@ -27,6 +27,8 @@ void stream_close(struct stream *stream);
  * the next peek. */
 struct span stream_peek(struct stream *stream, size_t most);
 void stream_skip(struct stream *stream, size_t length);
+/* Fails if the line that was just peeked is the whole file only because it ends its lines in CR. */
+bool stream_check_line_ends(struct stream *stream, struct span line);
 /* Takes the next line, without the blanks around it. False at the end, or on failure. */
 bool stream_next_line(struct stream *stream, struct span *line, struct location *where);
 

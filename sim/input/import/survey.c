@@ -154,6 +154,12 @@ void survey_see_times(struct survey *survey, int64_t event, int64_t clock)
     survey->last_clock = clock > survey->last_clock ? clock : survey->last_clock;
 }
 
+bool survey_predates(const struct survey *survey, int major_version)
+{
+    const char *version = word_map_commonest(&survey->versions);
+    return version && strtol(version, NULL, 10) < major_version;
+}
+
 struct attribute_facts *attribute_facts(attribute_table *table, const struct name *name)
 {
     while (table->count <= name->key) {

@@ -70,6 +70,7 @@ struct slot {
     bool never_wakes;
     bool is_with_owner;
     bool is_draining;
+    bool has_unlike_gpus;
     bool is_claimed;
     bool job_is_listed; /* By a dump of a queue. */
     struct slot_claim claim;
@@ -135,8 +136,10 @@ struct host {
     /* A central manager. */
     int64_t had_position; /* From 1; 0 if unknown. */
     bool leads;
-    const char *had_list;  /* From its configuration; may be NULL. */
-    line_list permissions; /* Its ALLOW and FLOCK_FROM knobs. */
+    bool has_several_negotiators;
+    const char *negotiator_name; /* In its ad; may be NULL. */
+    const char *had_list;        /* From its configuration; may be NULL. */
+    line_list permissions;       /* Its ALLOW and FLOCK_FROM knobs. */
 };
 
 struct pool {
@@ -177,6 +180,8 @@ struct job {
     struct host *schedd; /* NULL until one is chosen, if the dump names none. */
     int64_t cluster;
     int64_t proc;
+    int64_t real_cluster; /* These two stay as they are when clusters are merged. */
+    int64_t real_proc;
     const char *owner;
     struct traits *traits;
     struct size request; /* Negative where `traits` has an expression instead. */
@@ -184,6 +189,8 @@ struct job {
     int64_t started;
     int64_t runtime_seconds; /* Of a finished job. */
     int64_t transfer_mib;
+    bool has_successors;   /* DAGMan or the schedd submits more like it, as jobs end. */
+    bool was_interrupted;  /* It has been held, or has lost a run. */
     const char *slot_name; /* Of its last run; may be NULL, like the next. */
     const char *flocked_to;
     struct host *host;       /* Of its last run, if that is in the dumps. */
@@ -202,6 +209,7 @@ struct share {
     bool is_group;
     double quota;
     const char *surplus;
+    bool is_bounded; /* By a floor or a ceiling. */
     const char *file;
     bool is_from_userprio;
     struct pool *pool;
@@ -212,7 +220,8 @@ struct attribute_facts {
     enum attribute_use {
         USE_UNKNOWN,
         USE_NEVER,
-        USE_IF_NAMED, /* By an expression. */
+        USE_EMULATED, /* The emulated daemons give it a value of their own. */
+        USE_IF_NAMED, /* By an expression. From here on, the values are read. */
         USE_CUSTOM,
         USE_ALWAYS,
     } use;
@@ -258,6 +267,8 @@ struct survey {
 
     int64_t last_event; /* The latest change of state in any dump. */
     int64_t last_clock; /* The latest reading of a clock. */
+    int64_t slot_clock; /* Likewise in slots' ads alone, and next in jobs'. */
+    int64_t queue_clock;
     bool replays;
     int64_t now;
     int64_t start_time; /* 0 if unknown. */
@@ -279,6 +290,8 @@ const char *domain_of(const struct host *host);
 /* Forgets the hosts that run nothing, sorts the others, and names those that have no name yet. */
 void survey_name_hosts(struct survey *survey);
 void survey_see_times(struct survey *survey, int64_t event, int64_t clock);
+/* Whether most of the pool runs a release before that major one, whose defaults may differ. */
+bool survey_predates(const struct survey *survey, int major_version);
 struct attribute_facts *attribute_facts(attribute_table *table, const struct name *name);
 bool is_manager(const struct host *host);
 void survey_close(struct survey *survey);

@@ -160,7 +160,8 @@ static void anonymizing_keeps_the_diagnosis_and_no_name(void **state)
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         assert_lacks_word(shown, NAMES[i]);
     }
-    assert_contains(printed("run mine.yaml --in-process"), "of 32 jobs: 31 completed, 1 idle");
+    assert_contains(printed("run mine.yaml --in-process"),
+                    "of 32 jobs: 24 completed, 7 running, 1 idle");
 }
 
 static void other_peoples_dumps_are_read(void **state)

@@ -98,7 +98,7 @@ static void a_long_history_folds_and_keeps_its_times(void **state)
     text_free(&history);
     assert_contains(printed("import --status pool --history history -o mine.yaml"),
                     "1 job removed without ever running");
-    assert_contains(read_file("mine.yaml"), "jobs:\n  # 150 finished\n");
+    assert_contains(read_file("mine.yaml"), "5.0, 6.0 and more: 150 finished\n  - schedd");
     json_t *last = json_array_get(
         json_object_get(parse_json(printed("run mine.yaml --json --in-process")), "jobs"), 149);
     json_t *run = json_array_get(json_object_get(last, "runs"), 0);
