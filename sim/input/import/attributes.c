@@ -12,16 +12,19 @@ struct variety {
     const char *values[MOST_SLOT_VALUES + 1];
 };
 
-static void mark_named(struct survey *survey, attribute_table *table, const struct name *name)
+/* Slots and jobs share some names, such as CondorVersion, so either may supply it. */
+static void mark_named(struct survey *survey, const struct name *name)
 {
-    struct attribute_facts *facts = attribute_facts(table, name);
-    if (!facts->is_named && facts->use == USE_NEVER) {
+    struct attribute_facts *of_slots = attribute_facts(&survey->slot_attributes, name);
+    struct attribute_facts *of_jobs = attribute_facts(&survey->job_attributes, name);
+    enum attribute_use most = of_slots->use > of_jobs->use ? of_slots->use : of_jobs->use;
+    if (!of_slots->is_named && most == USE_NEVER) {
         note_name(survey, NOTE_ASSUMED, "Expressions read ",
                   disguise_attribute(survey->disguise, name->text),
                   ". That is left out: here it is undefined, or as for a quiet machine or a new "
                   "job. See the real values with: condor_status -af, or condor_q -af");
     }
-    facts->is_named = true;
+    of_slots->is_named = of_jobs->is_named = true;
 }
 
 void attributes_name_those_in(struct survey *survey, const struct expression *expression)
@@ -29,8 +32,7 @@ void attributes_name_those_in(struct survey *survey, const struct expression *ex
     size_t count = 0;
     const struct reference *references = expression_references(expression, &count);
     for (size_t i = 0; i < count; i++) {
-        mark_named(survey, &survey->slot_attributes, references[i].name);
-        mark_named(survey, &survey->job_attributes, references[i].name);
+        mark_named(survey, references[i].name);
         if (name_fits(references[i].name->text, "Slot[0-9]*_*")) {
             note(survey, NOTE_ASSUMED,
                  "An expression reads another slot's attributes (STARTD_SLOT_ATTRS). That is not "

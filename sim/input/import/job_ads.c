@@ -38,7 +38,7 @@ static const char EMULATED[] =
     "RequestCpus RequestMemory RequestDisk MyType TargetType Owner ClusterId ProcId GlobalJobId "
     "QDate JobStatus LastJobStatus EnteredCurrentStatus JobUniverse JobStartDate JobRunCount "
     "JobCurrentStart*Date ShadowBday NumJobStarts NumShadowStarts NumJobMatches RemoteHost "
-    "RemoteWallClockTime HoldReason* ServerTime";
+    "RemoteWallClockTime HoldReason* ServerTime CurrentTime";
 
 static enum attribute_use use_of(struct survey *survey, const struct name *name)
 {

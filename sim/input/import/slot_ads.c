@@ -29,7 +29,7 @@ static const char EMULATED[] =
     "Cpus Memory Disk Mips KFlops TotalCpus TotalMemory TotalDisk TotalSlot* Detected* "
     "MachineResources SlotID "
     "SlotType* DSlotId *Slot NumDynamicSlots Child* Remote[OUGS]* AccountingGroup CurrentRank "
-    "ClientMachine JobId JobStart JobUniverse Clock* MyCurrentTime LastHeardFrom Offline "
+    "ClientMachine JobId JobStart JobUniverse Clock* *CurrentTime LastHeardFrom Offline "
     "MachineLastMatchTime Draining AcceptedWhileDraining ExpectedMachine* RetirementTimeRemaining "
     "ConcurrencyLimits Preempting* COLLECTOR_HOST_STRING";
 /* Each makes the name of an attribute from that of a resource. */

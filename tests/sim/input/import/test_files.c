@@ -38,6 +38,7 @@ static void the_way_a_dump_was_saved_changes_nothing(void **state)
                                   "[ana@submit ~]$ condor_status -%s\n%s[ana@submit ~]$ ",
                                   FORMS[i], dump)),
             clean);
+        assert_string_equal(from_status(formatted("```\n%s```\n", dump)), clean);
         write_gzipped("saved.gz", dump);
         assert_string_equal(imported("--status saved.gz"), clean);
     }
@@ -112,12 +113,26 @@ static void a_damaged_dump_is_refused(void **state)
     assert_content_refused("<!DOCTYPE classads [<!ENTITY a 'b'>]><classads/>",
                            "declarations are not read");
     assert_content_refused("{\n[ Name = \"e.x\" ]\n}\n", "not -long:new");
+    assert_content_refused(replaced(slot_ad("slot1@e.x", ""), "\n", "\r"),
+                           "bad:1: error: the lines end in lone carriage returns");
 
     write_gzipped("cut.gz", read_file(ONE_A "status.long"));
     assert_int_equal(truncate(formatted("%s/cut.gz", scratch_folder()), 2000), 0);
     assert_refused("--status cut.gz", "the gzip data is cut off");
     assert_int_equal(truncate(scratch_write("wide", "\xff\xfeN"), 4), 0);
     assert_refused("--status wide", "Save the file as UTF-8");
+}
+
+static void a_converted_queue_is_not_misread(void **state)
+{
+    (void)state;
+    const char *flags = "--status " ONE_A "status.long --queue queue";
+    scratch_write("queue", job_ad(1, 0, "RequestMemory = \"2048\"\n"));
+    assert_refused(flags, "queue:7: error: RequestMemory is in quotes");
+    scratch_write("queue", job_ad(1, 0, "QDate = 1700000000000\n"));
+    assert_refused(flags, "it may be in milliseconds");
+    scratch_write("queue", "All queues are empty\n");
+    assert_string_equal(imported(flags), imported("--status " ONE_A "status.long"));
 }
 
 static void limits_are_named(void **state)
@@ -184,6 +199,7 @@ int main(void)
         cmocka_unit_test(standard_input_may_be_gzipped),
         cmocka_unit_test(each_form_spells_strings_its_own_way),
         cmocka_unit_test(a_damaged_dump_is_refused),
+        cmocka_unit_test(a_converted_queue_is_not_misread),
         cmocka_unit_test(limits_are_named),
         cmocka_unit_test(a_file_of_the_wrong_kind_is_named),
         cmocka_unit_test(users_text_stays_text),
