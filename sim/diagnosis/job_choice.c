@@ -1,8 +1,6 @@
 /* The job and the machine that the command line names. */
 #include "sim/diagnosis/story.h"
 
-#include "proto/base/spelling.h"
-
 #include <ctype.h>
 
 static bool read_number(const char **text, long *number)
@@ -14,41 +12,11 @@ static bool read_number(const char **text, long *number)
     return read;
 }
 
-static const struct scenario_host *find_host(const struct scenario *scenario, const char *name,
-                                             enum daemon daemon, struct error *error)
-{
-    const struct scenario_host *host = scenario_find_host(scenario, name);
-    if (host && (host->daemons & DAEMON_BIT(daemon))) {
-        return host;
-    }
-    struct suggestion suggestion = {.typed = name};
-    const char *example = NULL;
-    ARRAY_EACH (other, scenario->hosts) {
-        if (other->daemons & DAEMON_BIT(daemon)) {
-            suggestion_offer(&suggestion, other->name);
-            example = example ? example : other->name;
-        }
-    }
-    if (host) {
-        error_set(error, NOWHERE, "%s has no %s", host->name, daemon_name(daemon));
-    } else {
-        error_set(error, NOWHERE, "%s has no host \"%s\"", scenario->name, name);
-    }
-    if (suggestion.best || example) {
-        error_set_remedy(error,
-                         suggestion.best ? "Did you mean %s?" : "Name one that has, such as %s.",
-                         suggestion.best ? suggestion.best : example);
-    }
-    return NULL;
-}
-
 bool machine_chosen(const struct scenario *scenario, const char *text, size_t *host,
                     struct error *error)
 {
-    const struct scenario_host *found = find_host(
-        scenario, strchr(text, '@') ? strrchr(text, '@') + 1 : text, DAEMON_STARTD, error);
-    *host = found ? (size_t)(found - scenario->hosts.items) : NO_HOST;
-    return found != NULL;
+    return host_chosen(scenario, strchr(text, '@') ? strrchr(text, '@') + 1 : text, DAEMON_STARTD,
+                       host, error);
 }
 
 static void offer_jobs(const struct scenario *scenario, struct error *error)
@@ -67,19 +35,20 @@ static void offer_jobs(const struct scenario *scenario, struct error *error)
     ARRAY_FREE(ranges);
 }
 
-static bool find_job(const struct scenario *scenario, const struct scenario_host *schedd,
-                     long cluster, long proc, size_t *job, struct error *error)
+/* `schedd` may be NO_HOST, for any. */
+static bool find_job(const struct scenario *scenario, size_t schedd, long cluster, long proc,
+                     size_t *job, struct error *error)
 {
     word_list found = {0};
     struct job_index index;
     job_index_build(&index, scenario);
     ARRAY_EACH (submission, scenario->submissions) {
-        const struct scenario_host *host =
-            &scenario->hosts.items[scenario->batches.items[submission->batch].schedd];
-        if ((!schedd || schedd == host) && submission->cluster == cluster &&
+        size_t host = scenario->batches.items[submission->batch].schedd;
+        if ((schedd == NO_HOST || schedd == host) && submission->cluster == cluster &&
             (size_t)proc < submission->submitted.jobs.count) {
             *job = first_job_of(&index, submission) + (size_t)proc;
-            ARRAY_PUSH(found, string_format("%s#%ld.%ld", host->name, cluster, proc));
+            ARRAY_PUSH(found,
+                       string_format("%s#%ld.%ld", name_of_host(scenario, host), cluster, proc));
         }
     }
     size_t count = found.count;
@@ -93,8 +62,9 @@ static bool find_job(const struct scenario *scenario, const struct scenario_host
         error_set(error, NOWHERE, "%zu schedds have a job %ld.%ld", count, cluster, proc);
         error_set_remedy(error, "Say which of %s.", list_phrase(&found));
     } else if (!count) {
-        error_set(error, NOWHERE, "%s has no job %s%s%ld.%ld", scenario->name,
-                  schedd ? schedd->name : "", schedd ? "#" : "", cluster, proc);
+        error_set(error, NOWHERE, "%s has no job %s%ld.%ld", scenario->name,
+                  schedd == NO_HOST ? "" : string_format("%s#", name_of_host(scenario, schedd)),
+                  cluster, proc);
         offer_jobs(scenario, error);
     }
     ARRAY_FREE(found);
@@ -104,11 +74,9 @@ static bool find_job(const struct scenario *scenario, const struct scenario_host
 bool job_chosen(const struct scenario *scenario, const char *text, size_t *job, struct error *error)
 {
     const char *mark = strchr(text, '#');
-    const struct scenario_host *schedd =
-        mark ? find_host(scenario, name_intern_bytes(text, (size_t)(mark - text))->text,
-                         DAEMON_SCHEDD, error)
-             : NULL;
-    if (mark && !schedd) {
+    size_t schedd = NO_HOST;
+    if (mark && !host_chosen(scenario, name_intern_bytes(text, (size_t)(mark - text))->text,
+                             DAEMON_SCHEDD, &schedd, error)) {
         return false;
     }
     const char *id = mark ? mark + 1 : text;

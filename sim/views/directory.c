@@ -1,7 +1,6 @@
 #include "sim/views/directory.h"
 
 #include "nodes/knob/address.h"
-#include "proto/base/spelling.h"
 #include "sim/report/phrases.h"
 
 enum {
@@ -12,35 +11,6 @@ enum {
 static bool has_daemon(const struct scenario_host *host, enum daemon daemon)
 {
     return host->daemons & DAEMON_BIT(daemon);
-}
-
-bool host_chosen(const struct scenario *scenario, const char *name, enum daemon daemon,
-                 size_t *host, struct error *error)
-{
-    const struct scenario_host *found = scenario_find_host(scenario, name);
-    if (found && has_daemon(found, daemon)) {
-        *host = (size_t)(found - scenario->hosts.items);
-        return true;
-    }
-    if (found) {
-        error_set(error, NOWHERE, "%s has no %s", found->name, daemon_name(daemon));
-    } else {
-        error_set(error, NOWHERE, "there is no host \"%s\"", name);
-    }
-    struct suggestion suggestion = {.typed = name};
-    const char *example = NULL;
-    ARRAY_EACH (other, scenario->hosts) {
-        if (has_daemon(other, daemon)) {
-            suggestion_offer(&suggestion, other->name);
-            example = example ? example : other->name;
-        }
-    }
-    if (suggestion.best && !found) {
-        error_set_remedy(error, "Did you mean %s?", suggestion.best);
-    } else if (example) {
-        error_set_remedy(error, "Name a host such as %s.", example);
-    }
-    return false;
 }
 
 static bool list_names_host(const char *list, const char *host)

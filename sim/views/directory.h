@@ -3,10 +3,6 @@
 
 #include "sim/views/moment.h"
 
-/* The host of that name. Unless `daemon` is DAEMON_MASTER, it must be one that has that daemon. */
-bool host_chosen(const struct scenario *scenario, const char *name, enum daemon daemon,
-                 size_t *host, struct error *error);
-
 /* Whether the daemon's COLLECTOR_HOST, or another such list of its, names the collector. */
 bool knob_names_host(const struct moment *moment, size_t host, enum daemon daemon, const char *knob,
                      size_t collector);

@@ -3,12 +3,15 @@
 
 #include "nodes/knob/address.h"
 #include "proto/base/hash.h"
+#include "proto/base/spelling.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 enum {
     LONGEST_HOST_NAME = 253, /* As in the DNS. */
     MOST_RANGE_DIGITS = 9,
+    MOST_COMPLETIONS = 6,
 };
 static const char DIGITS[] = "0123456789";
 
@@ -159,12 +162,33 @@ bool host_runs(const struct scenario_host *host, enum daemon daemon)
     return host->daemons & DAEMON_BIT(daemon);
 }
 
+bool suggest_completions(const struct scenario *scenario, const char *name, daemon_set daemons,
+                         struct error *error)
+{
+    size_t length = strlen(name);
+    size_t count = 0;
+    const char *listed = "";
+    ARRAY_EACH (host, scenario->hosts) {
+        if (length && (host->daemons & daemons) == daemons &&
+            strncasecmp(host->name, name, length) == 0 && host->name[length] &&
+            count++ < MOST_COMPLETIONS) {
+            listed = string_format("%s%s%s", listed, *listed ? ", " : "", host->name);
+        }
+    }
+    if (count > MOST_COMPLETIONS) {
+        listed = string_format("%s and %zu more", listed, count - MOST_COMPLETIONS);
+    }
+    if (count) {
+        error_set_remedy(error, count > 1 ? "Write the whole name of one: %s." : "Did you mean %s?",
+                         listed);
+    }
+    return count;
+}
+
 void suggest_host(const struct scenario *scenario, const char *name, daemon_set daemons,
                   struct error *error)
 {
-    const struct host_index *entry = find_entry(scenario, name_intern(name));
-    if (entry && !entry->is_whole_name && entry->label_count > 1) {
-        error_set_remedy(error, "Several hosts begin so. Write the whole name, with its domain.");
+    if (suggest_completions(scenario, name, daemons, error)) {
         return;
     }
     word_list names = {0};
@@ -181,6 +205,47 @@ void suggest_host(const struct scenario *scenario, const char *name, daemon_set 
     ARRAY_FREE(names);
 }
 
+/* Of a name that found no host: that several have it before their domains, or else NULL. */
+static const char *ambiguity_of(const struct scenario *scenario, const char *name)
+{
+    const struct host_index *entry = find_entry(scenario, name_intern(address_host(name)));
+    return entry ? string_format("%zu hosts are called \"%s\"", entry->label_count, name) : NULL;
+}
+
+bool host_chosen(const struct scenario *scenario, const char *name, enum daemon daemon,
+                 size_t *host, struct error *error)
+{
+    const struct scenario_host *found = scenario_find_host(scenario, name);
+    if (found && host_runs(found, daemon)) {
+        *host = (size_t)(found - scenario->hosts.items);
+        return true;
+    }
+    if (found) {
+        error_set(error, NOWHERE, "%s has no %s", found->name, daemon_name(daemon));
+    } else {
+        const char *several = ambiguity_of(scenario, name);
+        error_set(error, NOWHERE, "%s",
+                  several ? several : string_format("there is no host \"%s\"", name));
+    }
+    if (!found && suggest_completions(scenario, name, DAEMON_BIT(daemon), error)) {
+        return false;
+    }
+    struct suggestion suggestion = {.typed = name};
+    const char *example = NULL;
+    ARRAY_EACH (other, scenario->hosts) {
+        if (host_runs(other, daemon)) {
+            suggestion_offer(&suggestion, other->name);
+            example = example ? example : other->name;
+        }
+    }
+    if (suggestion.best && !found) {
+        error_set_remedy(error, "Did you mean %s?", suggestion.best);
+    } else if (example) {
+        error_set_remedy(error, "Name a host such as %s.", example);
+    }
+    return false;
+}
+
 bool host_read(struct loader *loader, const struct field *field, size_t *host)
 {
     const struct scenario *scenario = loader->scenario;
@@ -190,7 +255,9 @@ bool host_read(struct loader *loader, const struct field *field, size_t *host)
     }
     const struct scenario_host *found = scenario_find_host(scenario, name);
     if (!found) {
-        error_set(loader->error, field->value->where, "unknown host \"%s\"", name);
+        const char *several = ambiguity_of(scenario, name);
+        error_set(loader->error, field->value->where, "%s",
+                  several ? several : string_format("unknown host \"%s\"", name));
         suggest_host(scenario, name, 0, loader->error);
         return false;
     }

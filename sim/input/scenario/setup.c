@@ -81,7 +81,9 @@ static bool resolve_scope(struct loader *loader, const char **scope, struct loca
         resolved = true;
     } else if (!resolved) {
         error_set(loader->error, where, "unknown host or realm \"%s\"", *scope);
-        suggest_word(loader->error, *scope, &known, "realms and hosts");
+        if (!suggest_completions(scenario, *scope, 0, loader->error)) {
+            suggest_word(loader->error, *scope, &known, "realms and hosts");
+        }
     }
     ARRAY_FREE(known);
     return resolved;
