@@ -189,10 +189,9 @@ bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overri
     if (note.jobs) {
         ARRAY_PUSH(diagnosis->notes, note);
     }
-    return uncover_from(
-        diagnosis, diagnosis,
-        (struct variant){.source = &diagnosis->trial.scenario->source, .overrides = overrides},
-        error);
+    struct variant variant = {.source = &diagnosis->trial.scenario->source, .overrides = overrides};
+    return note_slow_fill(diagnosis, &variant, error) &&
+           uncover_from(diagnosis, diagnosis, variant, error);
 }
 
 void diagnosis_free(struct diagnosis *diagnosis)

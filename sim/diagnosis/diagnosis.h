@@ -21,7 +21,8 @@ struct diagnosis {
     ARRAY(struct cause) causes; /* Most jobs first; machines-busy last. */
     ARRAY(struct note) notes;
     ARRAY(struct uncovered) stack;
-    word_list padded_strings; /* As the jobs have them. */
+    const char *starved_group; /* The note on a group that was mostly below quota; or NULL. */
+    word_list padded_strings;  /* As the jobs have them. */
 };
 
 /* Loads and plays the scenario, and variants of it. The diagnosis needs freeing whatever the
@@ -32,7 +33,7 @@ bool diagnose(struct diagnosis *diagnosis, const char *scenario,
 bool diagnose_source(struct diagnosis *diagnosis, const struct source *source,
                      const struct scenario_overrides *overrides, struct error *error);
 /* Fills `stack`: takes the leading cause away, plays again, and so on while another takes its
- * place. Also notes a wait that ended only because the work ran out. */
+ * place. Also notes the waits that only another run can explain. */
 bool diagnosis_uncover(struct diagnosis *diagnosis, const struct scenario_overrides *overrides,
                        struct error *error);
 /* Two or three sentences for the user who asked. Interned. */

@@ -39,6 +39,11 @@ void defrag_watch_observe(struct defrag_watch *watch, const struct observation *
 void find_idle_defrag(struct diagnosis *diagnosis, const struct defrag_watch *watch);
 void defrag_watch_destroy(struct defrag_watch *watch);
 
+/* ---- slow_fill.c ---- */
+
+bool note_slow_fill(struct diagnosis *diagnosis, const struct variant *variant,
+                    struct error *error);
+
 /* ---- quotas.c ---- */
 
 struct quota_watch *quota_watch_create(void);

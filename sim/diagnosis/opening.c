@@ -4,6 +4,7 @@
 
 #include "nodes/knob/settings.h"
 #include "sim/analysis/totals.h"
+#include "sim/diagnosis/waiting.h"
 #include "sim/report/phrases.h"
 
 enum {
@@ -101,6 +102,37 @@ static const struct note *main_wait(const struct diagnosis *diagnosis)
     return chief;
 }
 
+static const char *longest_wait(const struct diagnosis *diagnosis, const struct totals *totals)
+{
+    const struct results *results = diagnosis->trial.results;
+    for (size_t number = 0; number < results->submitted_count; number++) {
+        const struct job_result *job = &results->jobs[number];
+        if (totals->longest_wait_us >= SHORTEST_WAIT_US && job->runs.count &&
+            job->runs.items[0].start_us - job->submitted_us == totals->longest_wait_us) {
+            return string_format(" Job %s waited longest, for %s; add its id to see why.",
+                                 job_label(results->scenario, job),
+                                 duration_phrase(totals->longest_wait_us));
+        }
+    }
+    return "";
+}
+
+static const char *waits(const struct diagnosis *diagnosis, const struct totals *totals,
+                         const struct note *chief)
+{
+    size_t waiting = 0;
+    for (size_t number = 0; number < diagnosis->trial.results->submitted_count; number++) {
+        waiting += job_is_waiting(&diagnosis->trial.results->jobs[number]);
+    }
+    if (!waiting) {
+        return chief->summary;
+    }
+    return string_format("The run ends with %zu of %s yet to run. %s", waiting,
+                         counted(totals->submitted, "job"),
+                         diagnosis->starved_group ? diagnosis->starved_group : chief->summary);
+}
+
+/* Whoever gave no Rank is asking about the waits. */
 static const char *without_causes(const struct diagnosis *diagnosis, const struct totals *totals)
 {
     const struct note *wait = main_wait(diagnosis);
@@ -109,10 +141,13 @@ static const char *without_causes(const struct diagnosis *diagnosis, const struc
                              totals->already_running ? " during the run" : "", wait ? " " : "",
                              wait ? wait->summary : "");
     }
-    const char *well = all_is_well(diagnosis, totals);
-    return wait ? string_format("%s But %zu of %s had to wait; the note `%s` says why.", well,
-                                wait->jobs, counted(totals->submitted, "job"), wait->code)
-                : well;
+    if (!wait) {
+        return string_format("%s%s", all_is_well(diagnosis, totals),
+                             longest_wait(diagnosis, totals));
+    }
+    return totals->ranking_starts ? string_format("%s %s", all_is_well(diagnosis, totals),
+                                                  waits(diagnosis, totals, wait))
+                                  : waits(diagnosis, totals, wait);
 }
 
 static const char *running_left_out(const struct diagnosis *diagnosis)

@@ -13,6 +13,7 @@ enum {
 struct group_seen {
     const char *name;
     size_t negotiator;
+    size_t cycles;       /* In which it had a demand. */
     size_t short_cycles; /* In which it wanted at least one more slot of its quota than it got. */
     struct mail *worst;  /* Of those; or, if there are none, the cycle of its highest demand. */
     vtime_us worst_us;
@@ -72,6 +73,7 @@ void quota_watch_observe(struct quota_watch *watch, const struct observation *ob
     bool is_worse =
         !worst || (is_short(served) ? !group->short_cycles || shortfall(served) >= shortfall(worst)
                                     : !group->short_cycles && served->demand > worst->demand);
+    group->cycles++;
     group->short_cycles += is_short(served);
     if (is_worse) {
         mail_destroy(group->worst);
@@ -123,6 +125,9 @@ void note_groups_below_quota(struct diagnosis *diagnosis, const struct quota_wat
                             quota_knob(&diagnosis->inquiry, group->negotiator, group->name),
                             group->worst_us));
             ARRAY_PUSH(diagnosis->notes, note);
+            if (2 * group->short_cycles > group->cycles) {
+                diagnosis->starved_group = note.summary;
+            }
         }
     }
 }

@@ -1,10 +1,8 @@
 #include "sim/diagnosis/ran_out.h"
 
-#include "sim/diagnosis/inquiry.h"
+#include "sim/diagnosis/waiting.h"
 #include "sim/report/phrases.h"
 
-/* A shorter wait is that for a cycle or two. */
-#define SHORTEST_WAIT_US (3 * MINUTE_US)
 /* The run with more work goes on for this long after the job had started, or as long as it had
  * waited. That outlasts the usual CLAIM_WORKLIFE, after which fair share has its say. */
 #define PATIENCE_US HOUR_US

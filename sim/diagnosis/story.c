@@ -54,6 +54,15 @@ static void compare_candidates(struct story *story, const struct sorted_slot *pa
     }
 }
 
+static void remark_on_leftovers(struct story *story, const struct job_result *job)
+{
+    const struct run *run = story->run;
+    if (run->placed_us - job->submitted_us >= SHORTEST_WAIT_US &&
+        leftovers_are_off(&story->inquiry, job, run, &story->verdict.settings)) {
+        ARRAY_PUSH(story->remarks, LEFTOVERS_OFF_SENTENCE);
+    }
+}
+
 static void judge_run(struct story *story, const struct job_result *job)
 {
     struct inquiry *inquiry = &story->inquiry;
@@ -92,6 +101,7 @@ static void judge_run(struct story *story, const struct job_result *job)
     if (story->handout) {
         compare_candidates(story, charge.better);
     }
+    remark_on_leftovers(story, job);
     if (run->passed_over.host == NO_HOST && story->best.host != NO_HOST) {
         ARRAY_PUSH(story->remarks,
                    string_format("The machine that it ranks highest is %s. %s",

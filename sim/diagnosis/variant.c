@@ -130,6 +130,10 @@ static void add_knobs(const struct variant *variant, word_list *knobs)
             ARRAY_PUSH(*knobs, REMOVALS[code].knob);
         }
     }
+    if (variant->with_leftovers) {
+        ARRAY_PUSH(*knobs, "SCHEDD.CLAIM_PARTITIONABLE_LEFTOVERS=true");
+        ARRAY_PUSH(*knobs, "STARTD.CLAIM_PARTITIONABLE_LEFTOVERS=true");
+    }
     if (variant->without[CAUSE_HOME_POOL_FIRST]) {
         ARRAY_PUSH(*knobs, string_format("STARTD.COLLECTOR_HOST=%s", variant->joined_pool));
         ARRAY_PUSH(*knobs, string_format("SCHEDD.COLLECTOR_HOST=%s", variant->joined_pool));

@@ -9,6 +9,7 @@ struct variant {
     const struct scenario_overrides *overrides; /* May be NULL. */
     bool without[CAUSE_COUNT];
     bool without_distance;
+    bool with_leftovers;
     const char
         *joined_pool; /* Without home-pool-first: the collectors that every machine reports to. */
     word_list padded_strings; /* Without padded-string: those to trim. Lent. */

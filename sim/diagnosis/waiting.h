@@ -16,3 +16,15 @@ struct note why_not_given(struct inquiry *inquiry, const struct job_result *job,
 /* The level at which the schedd offers jobs to the machine's pool: 0 at home. */
 uint32_t flock_level_of(const struct inquiry *inquiry, size_t schedd, size_t machine);
 uint32_t flock_level_now(struct inquiry *inquiry, const struct job_result *job);
+
+/* ---- slow_fill.c ---- */
+
+/* A shorter wait is that for a cycle or two. */
+#define SHORTEST_WAIT_US (3 * MINUTE_US)
+#define LEFTOVERS_OFF_SENTENCE                                                                     \
+    "With leftovers off, a machine takes on only one more job in each negotiation cycle, however " \
+    "many cores it has free."
+
+/* Whether the run's machine could give the job no leftovers. Adds the settings behind that. */
+bool leftovers_are_off(const struct inquiry *inquiry, const struct job_result *job,
+                       const struct run *run, setting_list *settings);
