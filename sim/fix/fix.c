@@ -70,8 +70,8 @@ static void offer_remedies(struct repair *repair)
         {CONCERN_PLACEMENT, offer_joining},     {CONCERN_PLACEMENT, offer_negotiation},
         {CONCERN_PLACEMENT, offer_holding_out}, {CONCERN_BUSY, offer_holding_out},
         {CONCERN_OFFLINE, offer_waking_last},   {CONCERN_DEFRAG, offer_draining},
-        {CONCERN_QUOTA, offer_sharing},         {CONCERN_OUTAGE, offer_resilience},
-        {CONCERN_EVICTION, offer_protection},
+        {CONCERN_QUOTA, offer_sharing},         {CONCERN_QUOTA, offer_leftovers},
+        {CONCERN_OUTAGE, offer_resilience},     {CONCERN_EVICTION, offer_protection},
     };
     for (size_t i = 0; i < COUNT_OF(OFFERS); i++) {
         if (repair->concerned[OFFERS[i].concern].count) {

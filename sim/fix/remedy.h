@@ -7,6 +7,7 @@
 void offer_corrections(struct repair *repair);
 void offer_negotiation(struct repair *repair);
 void offer_fresh_claims(struct repair *repair);
+void offer_leftovers(struct repair *repair);
 void offer_joining(struct repair *repair);
 void offer_holding_out(struct repair *repair);
 void offer_waking_last(struct repair *repair);

@@ -101,7 +101,7 @@ static void offer_depth_first(struct repair *repair)
 }
 
 /* Without leftovers a machine gains one job a cycle, however much the jobs want it. */
-static void offer_leftovers(struct repair *repair)
+void offer_leftovers(struct repair *repair)
 {
     struct remedy remedy = {
         .title = "let a machine fill within one cycle",

@@ -192,6 +192,17 @@ static void an_outage_is_shortened_as_far_as_settings_can(void **state)
     assert_status(FLOCKSIM("fix", recorded_scenario("had-link-down"), "--seeds", "1"), 1);
 }
 
+static void a_goal_on_waits_turns_leftovers_back_on(void **state)
+{
+    (void)state;
+    const char *path =
+        scenario_file(ONE_POOL "  - {name: e.example, realm: A, daemons: [startd], cpus: 8}\n"
+                               "config: CLAIM_PARTITIONABLE_LEFTOVERS = false\n"
+                               "jobs: [{runtime: 1h, submit: queue 8}]\n");
+    assert_contains(lines_of(best_fix(FIX(path, "--goal", "longest_wait < 90"))),
+                    "CLAIM_PARTITIONABLE_LEFTOVERS = true");
+}
+
 static void a_run_that_ends_soon_is_fixed_within_it(void **state)
 {
     (void)state;
@@ -231,6 +242,7 @@ int main(void)
         cmocka_unit_test(lent_quota_is_kept_free_or_taken_back),
         cmocka_unit_test(stale_ads_are_forgotten_sooner),
         cmocka_unit_test(an_outage_is_shortened_as_far_as_settings_can),
+        cmocka_unit_test(a_goal_on_waits_turns_leftovers_back_on),
         cmocka_unit_test(a_run_that_ends_soon_is_fixed_within_it),
         cmocka_unit_test(a_longer_lease_saves_the_jobs_across_a_cut),
     };
