@@ -2,6 +2,7 @@
  * lines under it must be its output. A line of `...` stands for any that are left out. */
 #include "tests/support/runs.h"
 
+#include <unistd.h>
 #include <wordexp.h>
 
 static const char PROMPT[] = "$ flocksim ";
@@ -80,7 +81,8 @@ static void the_transcripts_are_true(void **state)
 {
     (void)state;
     static const char *const PAGES[] = {"README.md", "docs/two-countries.md", "docs/why.md",
-                                        "docs/views.md"};
+                                        "docs/views.md", "docs/import.md"};
+    assert_int_equal(symlink(FLOCKSIM_SOURCE "/tests", formatted("%s/tests", scratch_folder())), 0);
     for (size_t i = 0; i < COUNT_OF(PAGES); i++) {
         assert_true(check_page(PAGES[i]) > 0);
     }

@@ -1,6 +1,8 @@
 /* Tells the forms of a dump from each other and from the text around them, and reads -long. */
 #include "sim/input/import/dump_reading.h"
 
+#include "sim/input/file/pasted.h"
+
 #include <ctype.h>
 
 enum {
@@ -96,8 +98,11 @@ static void pass_stray_line(struct dump_reading *reading, struct surroundings *a
                             struct span line, struct location where)
 {
     if (around->has_dump || reading->ad.fields.count) {
+        const struct pasted_thing *pasted = pasted_thing_in(line.start, line.length, PASTED_SURELY);
         stream_fail(reading->stream, where,
-                    "Remove the line, or dump again. A terminal may have wrapped a long one.",
+                    pasted
+                        ? pasted->remedy
+                        : "Remove the line, or dump again. A terminal may have wrapped a long one.",
                     "expected `Name = expression`");
         return;
     }

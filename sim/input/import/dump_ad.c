@@ -3,6 +3,7 @@
 
 #include "proto/classad/parser.h"
 #include "proto/classad/unparse.h"
+#include "sim/input/file/pasted.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -113,8 +114,11 @@ static bool parse_field(struct dump_ad *ad, const struct dump_field *field, stru
     struct parse parse = {field->text, ad->syntax, NOWHERE, .storage = &ad->scratch};
     struct error mistake;
     if (!parse_terms(&parse, &mistake)) {
-        return stream_fail(ad->stream, place_of(ad, field), mistake.remedy, "%.60s: %s",
-                           field->name->text, mistake.message);
+        const struct pasted_thing *pasted =
+            pasted_thing_in(field->text, strlen(field->text), PASTED_SURELY);
+        return stream_fail(ad->stream, place_of(ad, field),
+                           pasted ? pasted->remedy : mistake.remedy, "%.60s: %s", field->name->text,
+                           mistake.message);
     }
     *root = parse.root;
     return true;
@@ -131,7 +135,7 @@ static void check_encoding(struct dump_ad *ad, const struct dump_field *field, c
 
 void dump_unparse(struct dump_ad *ad, const struct dump_field *field, struct text *out)
 {
-    struct term root;
+    struct term root = {0};
     if (parse_field(ad, field, &root)) {
         term_unparse(&root, STYLE_DAEMON, out);
         check_encoding(ad, field, text_string(out));
@@ -149,7 +153,7 @@ struct value dump_value(struct dump_ad *ad, const struct name *name)
     if (end > field->text && !*end && isfinite(number)) {
         return REAL_VALUE(number);
     }
-    struct term root;
+    struct term root = {0};
     if (!parse_field(ad, field, &root) || root.kind != TERM_LITERAL) {
         return UNDEFINED_VALUE;
     }

@@ -108,6 +108,10 @@ static void a_damaged_dump_is_refused(void **state)
                            "bad:9: error: expected `Name = ");
     assert_content_refused(slot_ad("slot1@e.x", "Start = (A\n"), "bad:8: error: Start: ");
     assert_content_refused(slot_ad("slot1@e.x", "Lab = \"jos\xe9\"\n"), "Save the file as UTF-8");
+    assert_content_refused(slot_ad("slot1@e.x", "Start\xc2\xa0= true\n"),
+                           "a no-break or invisible");
+    assert_content_refused(slot_ad("slot1@e.x", "Start = \x1b[1mtrue\n"), "colour codes");
+    assert_content_refused(slot_ad("slot1@e.x", "Lab = \u201cx\u201d\n"), "curly quotes");
     assert_content_refused("[{\"Name\": \"jos\xe9\"}]", "Save the file as UTF-8");
     assert_content_refused("Name = \"slot1@e.x\"\nCpus = 1\n", "it has no usable Memory");
     assert_content_refused("<!DOCTYPE classads [<!ENTITY a 'b'>]><classads/>",
