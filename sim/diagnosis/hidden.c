@@ -104,10 +104,11 @@ static void count_move(struct diagnosis *diagnosis, enum cause_code code,
                        removal_phrase(code), name_of_host(scenario, freed->host),
                        number_phrase(rank)));
     }
-    cause->summary = string_format(
-        "%s would run on a better machine without the clause on %s that submitting added.",
-        counted(cause->jobs, "job"),
-        code == CAUSE_SUBMIT_HOST_PLATFORM ? "OpSys or Arch" : "FileSystemDomain");
+    cause->summary =
+        string_format("%s would get a better machine, or any at all, without the clause on %s that "
+                      "submitting added.",
+                      counted(cause->jobs, "job"),
+                      code == CAUSE_SUBMIT_HOST_PLATFORM ? "OpSys or Arch" : "FileSystemDomain");
 }
 
 static bool find_added_clause(struct diagnosis *diagnosis, const struct variant *variant,
