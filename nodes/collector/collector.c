@@ -24,7 +24,7 @@ static bool is_offline(const struct listing *listing)
 
 /* Whatever makes, changes or ends an offline ad also goes to the persistent log. */
 static void put(struct collector *collector, Wire__AdKind kind, const Wire__Advert *advert,
-                const struct ad *ad)
+                const struct ad *ad, int64_t heard)
 {
     struct store *store = &collector->stores[kind];
     if (collector->logs_offline_ads && kind == WIRE__AD_KIND__SLOT_ADS &&
@@ -36,14 +36,14 @@ static void put(struct collector *collector, Wire__AdKind kind, const Wire__Adve
                             adverts_as_update(&entry, &(Wire__Update){WIRE_TYPE(update)}));
         adverts_free(&entry);
     }
-    store_put(store, advert, ad);
+    store_put(store, advert, ad, heard);
 }
 
 static void on_logged_ad(struct node *node, const struct node_input *input)
 {
     const Wire__Update *entry = input->mail->body;
     store_put(&((struct collector *)node)->stores[entry->kind], entry->adverts[0],
-              input->mail->ad_count ? input->mail->ads[0] : NULL);
+              input->mail->ad_count ? input->mail->ads[0] : NULL, node_unix_time(node));
 }
 
 static void accept_ad(struct collector *collector, const Wire__Update *update,
@@ -54,12 +54,16 @@ static void accept_ad(struct collector *collector, const Wire__Update *update,
         !value_is_true(evaluate(node->evaluator, collector->requirements, NULL, ad))) {
         return;
     }
+    if (node->uses_lean_ads && update->kind == WIRE__AD_KIND__SLOT_ADS && !update->hibernates) {
+        put(collector, update->kind, advert, ad, node_unix_time(node));
+        return;
+    }
     struct ad *stamped = ad_create_with_room(ad, 1);
     ad_set(stamped, NAME("LastHeardFrom"), INTEGER_VALUE(node_unix_time(node)));
     if (update->hibernates && (keeps_offline_ads(node) || ad_flag(ad, NAME("Offline")))) {
         mark_offline(node, stamped);
     }
-    put(collector, update->kind, advert, stamped);
+    put(collector, update->kind, advert, stamped, node_unix_time(node));
     ad_release(stamped);
 }
 
@@ -80,7 +84,7 @@ static void merge_ad(struct collector *collector, Wire__AdKind kind, const char 
     put(collector, kind,
         &(Wire__Advert){WIRE_TYPE(advert), .key = key, .claims = listing->claims,
                         .n_claims = listing->claim_count},
-        merged);
+        merged, listing->heard);
     ad_release(merged);
 }
 
@@ -108,7 +112,7 @@ static void on_update(struct node *node, const struct node_input *input)
     const struct ad *const *next_ad = input->mail->ads;
     for (size_t i = 0; i < update->n_adverts; i++) {
         if (update->adverts[i]->withdrawn) {
-            put(collector, update->kind, update->adverts[i], NULL);
+            put(collector, update->kind, update->adverts[i], NULL, node_unix_time(node));
         } else if (update->merges) {
             merge_ad(collector, update->kind, update->adverts[i]->key, *next_ad++);
         } else {
@@ -174,6 +178,8 @@ static void on_boot(struct node *node, const struct node_input *input)
     for (size_t kind = 0; kind < AD_KIND_COUNT; kind++) {
         ad_table_reset(&collector->stores[kind].table, FIRST_BUCKET_COUNT);
         collector->stores[kind].version = node_fresh_id(node);
+        collector->stores[kind].journals_repeats =
+            ((const Wire__Boot *)input->mail->body)->is_traced;
     }
     node_replay_file(node, input,
                      (const struct mail_handler[]){{&wire__update__descriptor, on_logged_ad}, {0}});

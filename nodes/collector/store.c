@@ -18,9 +18,15 @@ static void forget_oldest(struct store *store, size_t count)
     store->journal.count -= count;
 }
 
-void store_put(struct store *store, const Wire__Advert *advert, const struct ad *ad)
+void store_put(struct store *store, const Wire__Advert *advert, const struct ad *ad, int64_t heard)
 {
     struct listing *listing = ad_table_apply(&store->table, advert, ad);
+    bool is_news = !listing->heard;
+    listing->heard = heard;
+    if (!is_news && !store->journals_repeats) {
+        listing_release(listing);
+        return;
+    }
     ARRAY_PUSH(store->journal, listing);
     store->version++;
     /* Whoever is further behind than the table is long does better with the whole table. */
@@ -37,8 +43,11 @@ void store_expire(struct store *store, int64_t unix_time, int64_t usual_lifetime
         const struct ad *ad = (*listing)->ad;
         int64_t lifetime =
             value_to_integer(ad_plain_value(ad, NAME("ClassAdLifetime")), usual_lifetime);
-        if (unix_time - ad_integer(ad, NAME("LastHeardFrom")) > lifetime) {
-            store_put(store, &(Wire__Advert){WIRE_TYPE(advert), .key = (*listing)->key}, NULL);
+        int64_t heard =
+            value_to_integer(ad_plain_value(ad, NAME("LastHeardFrom")), (*listing)->heard);
+        if (unix_time - heard > lifetime) {
+            store_put(store, &(Wire__Advert){WIRE_TYPE(advert), .key = (*listing)->key}, NULL,
+                      unix_time);
         }
     }
     ARRAY_FREE(listings);

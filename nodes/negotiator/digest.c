@@ -78,12 +78,29 @@ static void read_use(struct negotiator *negotiator, const struct listing *listin
         digest->within_reach && listing->claim_count && preemption_is_possible(negotiator, slot);
 }
 
+static void warn_of_ignored_attributes(struct negotiator *negotiator, const struct ad *slot)
+{
+    const struct name *const ignored[] = {NAME("NegotiatorRequirements"), NAME("WantAdRevaluate"),
+                                          NAME("GhostMultiplier")};
+    for (size_t i = 0; i < COUNT_OF(ignored); i++) {
+        if (!(negotiator->warned_of >> i & 1) && ad_find(slot, ignored[i])) {
+            negotiator->warned_of |= 1U << i;
+            node_warn(
+                &negotiator->node, "", "",
+                "the slot attribute %s is not modelled, so a real pool may place jobs differently",
+                ignored[i]->text);
+        }
+    }
+}
+
 void digest_refresh(struct negotiator *negotiator, struct digest *digest,
                     const struct table_row *row)
 {
     const struct evaluator *evaluator = negotiator->node.evaluator;
     uint64_t unrepeatable = evaluator_unrepeatable_count(evaluator);
     *digest = (struct digest){.holding = digest->holding};
+    significant_add_slot(&negotiator->significant, row->listing->ad);
+    warn_of_ignored_attributes(negotiator, row->listing->ad);
     read_size(negotiator, row->listing->ad, digest);
     read_use(negotiator, row->listing, digest);
     if (takes_shortcuts && unrepeatable == evaluator_unrepeatable_count(evaluator)) {

@@ -139,20 +139,6 @@ static void on_reschedule(struct node *node, const struct node_input *input)
     }
 }
 
-static void warn_of_ignored_attributes(struct node *node, const struct ad *slot)
-{
-    const struct name *const ignored[] = {NAME("NegotiatorRequirements"), NAME("WantAdRevaluate"),
-                                          NAME("GhostMultiplier")};
-    for (size_t i = 0; i < COUNT_OF(ignored); i++) {
-        if (ad_find(slot, ignored[i])) {
-            node_warn(
-                node, "", "",
-                "the slot attribute %s is not modelled, so a real pool may place jobs differently",
-                ignored[i]->text);
-        }
-    }
-}
-
 static void on_collector_reply(struct node *node, const struct node_input *input)
 {
     struct negotiator *negotiator = (struct negotiator *)node;
@@ -163,10 +149,6 @@ static void on_collector_reply(struct node *node, const struct node_input *input
     }
     if (progress != QUERY_ANSWERED) {
         return;
-    }
-    for (size_t i = 0; i < input->mail->ad_count; i++) {
-        significant_add_slot(&negotiator->significant, input->mail->ads[i]);
-        warn_of_ignored_attributes(node, input->mail->ads[i]);
     }
     negotiator->cycle_number++;
     snapshot_take(negotiator, &collectors->views.items[collectors->asked]);

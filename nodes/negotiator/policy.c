@@ -5,12 +5,7 @@
 /* An empty PREEMPTION_REQUIREMENTS permits everything, and a constant must be the boolean true. */
 static bool could_permit(const struct expression *requirements)
 {
-    if (!requirements) {
-        return true;
-    }
-    size_t reference_count = 0;
-    expression_references(requirements, &reference_count);
-    if (reference_count || expression_is_volatile(requirements)) {
+    if (!requirements || !expression_is_constant(requirements)) {
         return true;
     }
     struct evaluator *evaluator = evaluator_create(0);

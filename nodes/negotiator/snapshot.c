@@ -57,7 +57,7 @@ static void take_submitter(struct negotiator *negotiator, const struct ad *ad)
     struct submitter submitter = {
         .ad = ad,
         .customer = accountant_customer(&negotiator->accountant, ad_text(ad, NAME("Name"))),
-        .schedd = ad_text(ad, NAME("ScheddName")),
+        .schedd = string_intern(ad_text(ad, NAME("ScheddName"))),
         .pool = ad_text(ad, NAME("SubmitterTag")),
         .has_idle_jobs = idle > 0,
     };
@@ -85,8 +85,6 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
     const struct ad_table *slots = &view->tables[WIRE__AD_KIND__SLOT_ADS];
     struct digest *digests = digests_for(negotiator, view);
     uint32_t *order = ad_table_order(slots);
-    note_policy_references(negotiator,
-                           slots->count ? slots->rows.items[order[0]].listing->ad : NULL);
     cycle->smallest_weight = DBL_MAX;
     cycle->limits =
         (struct limits){.node = &negotiator->node, .settings = negotiator->policy.settings};
@@ -94,6 +92,8 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
     for (size_t i = 0; i < slots->count; i++) {
         take_slot(negotiator, &slots->rows.items[order[i]], &digests[order[i]], now);
     }
+    note_policy_references(negotiator,
+                           slots->count ? slots->rows.items[order[0]].listing->ad : NULL);
     free(order);
     accountant_end_audit(&negotiator->accountant, now);
     if (negotiator->policy.preempt_partitionable) {

@@ -187,6 +187,7 @@ struct negotiator {
     vtime_us last_end_us;
     bool reschedule_pending;
     bool reschedule_unread; /* It came during the cycle, and no turn has served commands since. */
+    unsigned warned_of;     /* A bit for each slot attribute that is not modelled. */
     bool reconfig_pending;
 };
 

@@ -1,5 +1,7 @@
 #include "nodes/node/ad_table.h"
 
+#include "proto/base/shortcuts.h"
+
 void listing_release(struct listing *listing)
 {
     if (--listing->references == 0) {
@@ -93,6 +95,16 @@ static struct listing *listing_create(const char *key, const Wire__Advert *adver
     return listing;
 }
 
+static bool is_repeated(const struct listing *listing, const Wire__Advert *advert,
+                        const struct ad *ad)
+{
+    bool is_same = takes_shortcuts && listing->ad == ad && listing->claim_count == advert->n_claims;
+    for (size_t i = 0; is_same && i < advert->n_claims; i++) {
+        is_same = listing->claims[i] == advert->claims[i];
+    }
+    return is_same;
+}
+
 struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *advert,
                                const struct ad *ad)
 {
@@ -103,6 +115,10 @@ struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *adver
     uint64_t hash = hash_of(advert->key);
     uint32_t *link = link_to(table, advert->key, hash);
     struct table_row *old = *link ? row_at(table, *link) : NULL;
+    if (old && is_repeated(old->listing, advert, ad)) {
+        old->listing->references++;
+        return old->listing;
+    }
     const char *key = old ? old->key : string_intern(advert->key);
     struct listing *listing = listing_create(key, advert, ad);
     if (old) {

@@ -10,11 +10,12 @@ enum {
     FIRST_BUCKET_COUNT = 7
 };
 
-/* Immutable once made, and shared between a table and its journal. */
+/* Shared between a table and its journal. Only `heard` changes once it is made. */
 struct listing {
     size_t references;
     const char *key;     /* Interned. */
     const struct ad *ad; /* NULL stands for the withdrawal of the key. */
+    int64_t heard;       /* A collector's stand-in for LastHeardFrom, which a lean ad lacks. */
     size_t claim_count;
     uint64_t claims[];
 };
@@ -40,7 +41,8 @@ struct ad_table {
 };
 
 /* Adds or replaces the ad of the advert's key or, with NULL, withdraws it. Returns the change as a
- * listing, for the caller to release. */
+ * listing, for the caller to release: the one that was there, if that has the same ad and claims.
+ */
 struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *advert,
                                const struct ad *ad);
 /* NULL if there is none. Lent until the table changes. */

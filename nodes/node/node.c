@@ -1,5 +1,7 @@
 #include "nodes/node/node.h"
 
+#include "proto/base/shortcuts.h"
+
 #include <assert.h>
 
 /* An id is the node number, the incarnation and a count, from high bits to low. */
@@ -19,6 +21,7 @@ struct node *node_create(const struct role *role, const Wire__Boot *boot)
     node->explains = boot->explains;
     node->settled = boot->settled;
     node->keeps_files = boot->keeps_files;
+    node->uses_lean_ads = takes_shortcuts && !boot->needs_whole_ads;
     node->last_id = ((uint64_t)boot->node << ID_NODE_SHIFT) +
                     ((uint64_t)boot->incarnation << ID_INCARNATION_SHIFT);
     node->busy_until_us = -VTIME_NEVER;

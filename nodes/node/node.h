@@ -16,9 +16,10 @@ struct node {
     struct evaluator *evaluator;
     int64_t start_time;
     uint64_t last_id;
-    bool explains;    /* Wants the records that only an explanation needs. */
-    bool settled;     /* Booted as part of the settled pool of time 0. */
-    bool keeps_files; /* False if nothing can ever read its file back; writes are then dropped. */
+    bool explains;      /* Wants the records that only an explanation needs. */
+    bool settled;       /* Booted as part of the settled pool of time 0. */
+    bool keeps_files;   /* False if nothing can ever read its file back; writes are then dropped. */
+    bool uses_lean_ads; /* See lean_ads.h. */
 
     vtime_us now_us;
     /* HTCondor's daemons do one thing at a time: nothing leaves before earlier work is done. */

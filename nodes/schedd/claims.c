@@ -3,6 +3,7 @@
 #include "nodes/schedd/state.h"
 
 #include <strings.h>
+#include <utlist.h>
 
 size_t starts_allowed(const struct schedd *schedd)
 {
@@ -53,9 +54,7 @@ struct job *pick_job(struct schedd *schedd, const struct grant *grant, const str
 
 struct claim *claim_find(const struct schedd *schedd, uint64_t id)
 {
-    struct claim *claim = NULL;
-    HASH_FIND(hh, schedd->claims, &id, sizeof id, claim);
-    return claim;
+    return id_map_get_address(&schedd->claims_by_id, id);
 }
 
 struct claim *claim_running(const struct schedd *schedd, uint64_t id, int32_t cluster, int32_t proc)
@@ -82,19 +81,25 @@ struct claim *claim_add(struct schedd *schedd, uint64_t id, const struct grant *
                             .grant = *grant,
                             .startd = string_intern(slot_name_host(ad_text(slot, NAME("Name"))))};
     set_slot(claim, slot);
-    HASH_ADD(hh, schedd->claims, id, sizeof claim->id, claim);
+    DL_APPEND(schedd->claims, claim);
+    id_map_put(&schedd->claims_by_id, id, (uintptr_t)claim);
     return claim;
 }
 
-static void free_claim(struct claim *claim)
+static void forget_claim(struct schedd *schedd, struct claim *claim)
 {
+    DL_DELETE(schedd->claims, claim);
+    id_map_remove(&schedd->claims_by_id, claim->id);
     ad_release(claim->slot);
     free(claim);
 }
 
 void claims_free(struct schedd *schedd)
 {
-    HASH_DESTROY(schedd->claims, free_claim);
+    while (schedd->claims) {
+        forget_claim(schedd, schedd->claims);
+    }
+    id_map_free(&schedd->claims_by_id);
     ARRAY_FREE(schedd->waiting_to_start);
 }
 
@@ -165,8 +170,7 @@ void claim_lose(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__R
                                        WIRE_TYPE(job_unplaced), .cluster = job->cluster,
                                        .proc = job->proc, .reason = reason}));
     }
-    HASH_DEL(schedd->claims, claim);
-    free_claim(claim);
+    forget_claim(schedd, claim);
 }
 
 void claim_release(struct schedd *schedd, struct claim *claim, Wire__JobUnplaced__Reason reason)
@@ -301,7 +305,7 @@ void claim_reuse(struct schedd *schedd, struct claim *claim, double keep_seconds
 
 void claims_offer_idle(struct schedd *schedd)
 {
-    for (struct claim *claim = schedd->claims; claim; claim = claim->hh.next) {
+    for (struct claim *claim = schedd->claims; claim; claim = claim->next) {
         if (claim->state == CLAIM_IDLE) {
             start_next_job(schedd, claim);
         }

@@ -72,7 +72,7 @@ void disk_restore(struct schedd *schedd, const struct node_input *input)
         {0},
     };
     node_replay_file(&schedd->node, input, ENTRIES);
-    for (struct claim *claim = schedd->claims; claim; claim = claim->hh.next) {
+    for (struct claim *claim = schedd->claims; claim; claim = claim->next) {
         lease_begin(schedd, claim, claim->renewed_us, lease_of(schedd, claim->job));
         lease_reconnect(schedd, claim);
         node_watch(&schedd->node, (struct peer){claim->startd, DAEMON_STARTD});

@@ -45,7 +45,7 @@ void on_claim_deadline(struct node *node, const struct node_input *input)
     struct schedd *schedd = (struct schedd *)node;
     const struct claim *next_to_end = NULL;
     for (struct claim *claim = schedd->claims, *next = NULL; claim; claim = next) {
-        next = claim->hh.next;
+        next = claim->next;
         if (give_up_at(claim) > input->now_us) {
             next_to_end =
                 next_to_end && give_up_at(next_to_end) <= give_up_at(claim) ? next_to_end : claim;
@@ -60,19 +60,15 @@ void on_claim_deadline(struct node *node, const struct node_input *input)
     }
 }
 
-static void renew(struct schedd *schedd, const Wire__LeasesRenewed *renewed)
+void on_renewal_saved(struct node *node, const struct node_input *input)
 {
+    const Wire__LeasesRenewed *renewed = input->mail->body;
     for (size_t i = 0; i < renewed->n_claims; i++) {
-        struct claim *claim = claim_find(schedd, renewed->claims[i]);
+        struct claim *claim = claim_find((struct schedd *)node, renewed->claims[i]);
         if (claim) {
             claim->renewed_us = vtime_later(claim->renewed_us, renewed->renewed_us);
         }
     }
-}
-
-void on_renewal_saved(struct node *node, const struct node_input *input)
-{
-    renew((struct schedd *)node, input->mail->body);
 }
 
 void on_alive(struct node *node, const struct node_input *input)
@@ -84,13 +80,14 @@ void on_alive(struct node *node, const struct node_input *input)
                                   .unknown_claims =
                                       memory_allocate(alive->n_claims, sizeof(uint64_t))};
     for (size_t i = 0; i < alive->n_claims; i++) {
-        if (claim_find(schedd, alive->claims[i])) {
+        struct claim *claim = claim_find(schedd, alive->claims[i]);
+        if (claim) {
+            claim->renewed_us = vtime_later(claim->renewed_us, answer.renewed_us);
             answer.claims[answer.n_claims++] = alive->claims[i];
         } else {
             answer.unknown_claims[answer.n_unknown_claims++] = alive->claims[i];
         }
     }
-    renew(schedd, &answer);
     node_append_to_file(node, DISK_JOB_QUEUE, PLAIN_MAIL(&answer));
     node_reply(node, input, PLAIN_MAIL(&answer));
     free(answer.claims);
@@ -109,7 +106,7 @@ void on_startd_lost(struct node *node, const struct node_input *input)
 {
     struct schedd *schedd = (struct schedd *)node;
     for (struct claim *claim = schedd->claims, *next = NULL; claim; claim = next) {
-        next = claim->hh.next;
+        next = claim->next;
         if (claim->startd != input->peer.host) {
             continue;
         }

@@ -72,7 +72,7 @@ static void take_census(struct schedd *schedd, census_list *list)
         }
         ARRAY_PUSH(*list, census);
     }
-    for (const struct claim *claim = schedd->claims; claim && list->count; claim = claim->hh.next) {
+    for (const struct claim *claim = schedd->claims; claim && list->count; claim = claim->next) {
         count_claim(schedd, &list->items[claim->grant.submitter->number], claim);
     }
 }

@@ -85,9 +85,9 @@ static const struct ad *as_queued(struct schedd *schedd, const struct ad *submit
     const struct name *const identity[] = {NAME("ClusterId"), NAME("ProcId"), NAME("Owner")};
     const char *user = in_domain(schedd, ad_text(submitted, NAME("Owner")), "UID_DOMAIN");
     struct ad *ad = ad_copy(submitted);
-    ad_set(ad, NAME("User"), STRING_VALUE(user));
+    ad_set_lasting(ad, NAME("User"), user);
     ad = transforms_apply(schedd->transforms, &schedd->node, ad);
-    ad_set(ad, NAME("User"), STRING_VALUE(user));
+    ad_set_lasting(ad, NAME("User"), user);
     for (size_t i = 0; i < COUNT_OF(identity); i++) {
         const struct attribute *original = ad_find(submitted, identity[i]);
         if (original && ad_find(ad, identity[i]) != original) {

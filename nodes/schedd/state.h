@@ -8,6 +8,7 @@
 #include "nodes/node/ad_facts.h"
 #include "nodes/node/collectors.h"
 #include "nodes/schedd/queue.h"
+#include "proto/base/id_map.h"
 
 enum schedd_alarm {
     TIMER_SCAN,
@@ -53,17 +54,18 @@ struct claim {
         CLAIM_ACTIVE,
         CLAIM_IDLE, /* Kept without a job, for keep_claim_idle. */
     } state;
+    vtime_us renewed_us; /* The lease; or, while it is requested, the wait for a reply. */
+    vtime_us lease_us;
+    struct claim *next; /* In the schedd's list, as utlist names them. */
+    double cpus;        /* Of the slot. */
     struct grant grant;
     const char *startd; /* Interned. */
     const struct ad *slot;
-    double cpus; /* Of the slot. */
     struct job *job;
     vtime_us idle_until_us;
     vtime_us started_us; /* When its job's shadow did. */
-    vtime_us renewed_us; /* The lease; or, while it is requested, the wait for a reply. */
-    vtime_us lease_us;
     uint32_t failed_reconnects;
-    UT_hash_handle hh;
+    struct claim *prev;
 };
 
 struct schedd_policy {
@@ -107,7 +109,8 @@ struct schedd {
     vtime_us last_scan_us;
     uint32_t realm; /* Known once a job with a transfer has been submitted. */
 
-    struct claim *claims;
+    struct claim *claims; /* Oldest first. */
+    struct id_map claims_by_id;
     size_t jobs_on_claims;
     ARRAY(uint64_t) waiting_to_start;
     int64_t starts_in_burst;

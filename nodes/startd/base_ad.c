@@ -278,6 +278,30 @@ static void read_policies(const struct ad *settings, struct slot *slot)
     }
 }
 
+static bool is_never_true(struct node *node, const struct expression *policy)
+{
+    return expression_is_constant(policy) &&
+           !value_is_true(evaluate(node->evaluator, policy, NULL, NULL));
+}
+
+static bool leaves_jobs_alone(struct node *node, const struct slot_rules *rules)
+{
+    bool alone = true;
+    for (enum policy policy = POLICY_PREEMPT; alone && policy < POLICY_COUNT; policy++) {
+        const struct expression *usual = rules->policies[policy];
+        const struct expression *vanilla = rules->vanilla_policies[policy];
+        alone = policy == POLICY_PREEMPT || policy == POLICY_SUSPEND
+                    ? is_never_true(node, usual) && is_never_true(node, vanilla)
+                    : expression_is_constant(usual) && expression_is_constant(vanilla);
+    }
+    return alone;
+}
+
+static bool is_zero(const struct ad *ad, const struct name *name)
+{
+    return value_to_real(ad_plain_value(ad, name), 1) == 0;
+}
+
 void rules_configure(struct startd *startd)
 {
     static const char *const ROUNDING_KNOBS[] = {
@@ -303,6 +327,9 @@ void rules_configure(struct startd *startd)
             slot->kind == SLOT_PARTITIONABLE &&
             setting_boolean(settings, knob_for_type(settings, slot->type, "CONSUMPTION_POLICY"));
         rules->base_ad = base_ad(startd, machine, slot);
+        rules->has_lean_ads = startd->node.uses_lean_ads && is_zero(rules->base_ad, NAME("Rank")) &&
+                              is_zero(rules->base_ad, NAME("MaxJobRetirementTime"));
+        rules->leaves_jobs_alone = rules->has_lean_ads && leaves_jobs_alone(&startd->node, rules);
     }
     ad_release(machine);
 }

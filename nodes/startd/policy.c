@@ -12,12 +12,8 @@ enum {
 static struct value evaluate_on(struct startd *startd, struct slot *slot,
                                 const struct expression *expression)
 {
-    size_t reference_count = 0;
-    if (expression) {
-        expression_references(expression, &reference_count);
-    }
-    bool reads_ads = reference_count || (expression && expression_is_volatile(expression));
-    return evaluate(startd->node.evaluator, expression, reads_ads ? slot_ad(startd, slot) : NULL,
+    return evaluate(startd->node.evaluator, expression,
+                    expression_is_constant(expression) ? NULL : slot_ad(startd, slot),
                     slot->claim.job);
 }
 
@@ -167,6 +163,10 @@ void slot_review(struct startd *startd, struct slot *slot)
     }
     if (!has_job(slot)) {
         review_idle_claim(startd, slot);
+        return;
+    }
+    if (slot->activity == ACTIVITY_BUSY && rules_of(slot)->leaves_jobs_alone &&
+        !is_in_retirement(startd, slot)) {
         return;
     }
     enum slot_activity before = slot->activity;

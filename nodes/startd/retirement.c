@@ -51,6 +51,14 @@ void retirement_evaluate(struct startd *startd, struct slot *slot, const struct 
     starter->vacate_seconds = least(asked, most(pledged, retirement_left(startd, slot)));
 }
 
+void retirement_catch_up(struct startd *startd, struct slot *slot)
+{
+    const struct ad *ad = slot_ad(startd, slot);
+    if (ad == slot->status) {
+        retirement_evaluate(startd, slot, ad);
+    }
+}
+
 const struct drain_estimate *drain_estimate(struct startd *startd)
 {
     struct drain_estimate *estimate = &startd->estimate;
@@ -89,6 +97,7 @@ int64_t graceful_time_left(struct startd *startd)
 int64_t retirement_wait(struct startd *startd, struct slot *slot)
 {
     const struct ad *ad = slot_ad(startd, slot);
+    retirement_catch_up(startd, slot);
     int64_t left = retirement_left(startd, slot);
     if (left > 0 && is_draining(startd) &&
         (slot->claim.is_backfill ||

@@ -222,6 +222,7 @@ void run_continue(struct startd *startd, struct slot *slot, enum slot_activity a
 /* A job exits as soon as it is asked to, unless it sets EmulatedExitDelay. */
 static vtime_us time_to_exit(struct startd *startd, struct slot *slot)
 {
+    retirement_catch_up(startd, slot);
     struct value delay = evaluate_attribute(startd->node.evaluator, NAME("EmulatedExitDelay"),
                                             slot->claim.job, slot_ad(startd, slot));
     double seconds =

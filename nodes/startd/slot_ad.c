@@ -178,8 +178,17 @@ void slot_forget_status(struct slot *slot)
     forget(slot->parent ? &slot->parent->roll_up : &slot->roll_up);
 }
 
+/* Any job outranks a claim whose rank is below 0, and PREEMPTION_RANK then reads its clock. */
+static bool is_lean(const struct slot *slot)
+{
+    return rules_of(slot)->has_lean_ads && !(slot->claim.rank < 0);
+}
+
 const struct ad *slot_ad(struct startd *startd, struct slot *slot)
 {
+    if (is_lean(slot)) {
+        return status_of(startd, slot);
+    }
     int64_t now = node_unix_time(&startd->node);
     if (slot->ad && slot->ad_time == now) {
         return slot->ad;

@@ -64,6 +64,8 @@ struct slot_rules {
     bool has_rank;
     bool must_round;
     bool has_consumption_policy;
+    bool leaves_jobs_alone; /* Nothing in its policies can ever suspend or preempt one. */
+    bool has_lean_ads;      /* Unless the slot could be preempted: see nodes/node/lean_ads.h. */
 };
 
 /* How a run ends. Zeroed, it completes. */
@@ -102,53 +104,55 @@ struct starter {
 };
 
 struct claim {
-    uint64_t id;              /* 0 if there is none. */
-    const char *schedd;       /* Interned. */
-    const struct ad *request; /* The job that it was asked for, with the negotiator's notes. */
-    const struct ad *job;     /* The one that runs, or the last to ask. */
-    const char *limits;       /* Interned: the request's ConcurrencyLimits. */
-    double rank;
-    int64_t start; /* Unix time. */
-    bool was_activated;
-    vtime_us standing_since_us; /* When its job started, if that is running at time 0. */
-    bool is_backfill;           /* Accepted during a drain. */
-    bool must_retire;           /* PREEMPT has been true, which cannot be taken back. */
-    struct starter starter;
-
+    uint64_t id;        /* 0 if there is none. */
+    const char *schedd; /* Interned. */
     vtime_us lease_us;
     vtime_us renewed_us;
     vtime_us alive_due_us;
     uint32_t failed_alives;
+    bool was_activated;
+    bool is_backfill; /* Accepted during a drain. */
+    bool must_retire; /* PREEMPT has been true, which cannot be taken back. */
+    double rank;
+    struct starter starter;
+
+    const struct ad *request;   /* The job that it was asked for, with the negotiator's notes. */
+    const struct ad *job;       /* The one that runs, or the last to ask. */
+    const char *limits;         /* Interned: the request's ConcurrencyLimits. */
+    int64_t start;              /* Unix time. */
+    vtime_us standing_since_us; /* When its job started, if that is running at time 0. */
 };
 
+/* What the periodic walks over every slot read comes first, so that it shares cache lines. */
 struct slot {
     enum slot_kind kind;
-    const char *name; /* Interned. */
-    uint32_t id;
-    uint32_t dynamic_id;
-    int64_t type;
-    struct slot *parent;
-    ARRAY(struct slot *) children; /* By dynamic id. */
-    struct slot_rules rules;       /* A dynamic slot uses its parent's. */
-
-    struct amounts size;
-    struct amounts free; /* Differs from the size only in a partitionable slot. */
     enum slot_state state;
     enum slot_activity activity;
-    int64_t entered_state;
-    int64_t entered_activity;
-    /* On offer: one, except under a consumption policy. A claimed slot's is for preempting it. */
-    ARRAY(uint64_t) claim_ids;
-    struct claim claim;
-    struct claim waiting; /* A preempting claim. */
-    vtime_us review_us;   /* When its policy could next change something. */
+    bool needs_update;
+    const char *name; /* Interned. */
+    struct slot *parent;
+    vtime_us review_us; /* When its policy could next change something. */
 
     /* Its ad, in layers from the bottom up. Each is NULL once it is out of date. */
     const struct ad *status;  /* What only a change of the slot alters. */
     const struct ad *roll_up; /* The Child* lists of a partitionable slot. */
-    const struct ad *ad;      /* What time alone alters. */
+    const struct ad *ad;      /* What time alone alters. A lean ad has neither of these two. */
     int64_t ad_time;
-    bool needs_update;
+
+    /* On offer: one, except under a consumption policy. A claimed slot's is for preempting it. */
+    ARRAY(uint64_t) claim_ids;
+    struct claim claim;
+    struct claim waiting; /* A preempting claim. */
+
+    uint32_t id;
+    uint32_t dynamic_id;
+    int64_t type;
+    ARRAY(struct slot *) children; /* By dynamic id. */
+    struct slot_rules rules;       /* A dynamic slot uses its parent's. */
+    int64_t entered_state;
+    int64_t entered_activity;
+    struct amounts size;
+    struct amounts free; /* Differs from the size only in a partitionable slot. */
 };
 
 struct drain_state {
@@ -321,6 +325,8 @@ input_handler on_poll;
 
 /* Evaluates the job's retirement and vacate times against its slot's ad. */
 void retirement_evaluate(struct startd *startd, struct slot *slot, const struct ad *ad);
+/* Makes sure that they are as of now. Making a whole ad sees to that, but a lean one does not. */
+void retirement_catch_up(struct startd *startd, struct slot *slot);
 /* These are in seconds, and 0 for a slot with no job. */
 int64_t job_run_time(const struct startd *startd, const struct slot *slot);
 int64_t retirement_left(const struct startd *startd, const struct slot *slot);

@@ -12,9 +12,14 @@
         size_t capacity;                                                                           \
     }
 
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity, size_t item_size);
+
 /* Returns `items`, moved if need be so that it holds more than `count`. */
-__attribute__((returns_nonnull)) void *array_make_room(void *items, size_t count, size_t *capacity,
-                                                       size_t item_size);
+__attribute__((returns_nonnull)) static inline void *
+array_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    return items && count < *capacity ? items : array_grow(items, capacity, item_size);
+}
 
 /* The item must not point into the same array, which may move. */
 #define ARRAY_PUSH(array, ...)                                                                     \

@@ -16,6 +16,11 @@ struct id_map {
 };
 
 uint64_t id_map_get(const struct id_map *map, uint64_t key);
+/* For a map whose values are addresses. */
+static inline void *id_map_get_address(const struct id_map *map, uint64_t key)
+{
+    return (void *)(uintptr_t)id_map_get(map, key); // NOLINT(performance-no-int-to-ptr)
+}
 void id_map_put(struct id_map *map, uint64_t key, uint64_t value);
 /* The key need not be there. */
 void id_map_remove(struct id_map *map, uint64_t key);

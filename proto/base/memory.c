@@ -24,7 +24,11 @@ void *memory_allocate(size_t count, size_t item_size)
 
 void *memory_resize(void *block, size_t count, size_t item_size)
 {
-    return checked(reallocarray(block, count ? count : 1, item_size));
+    size_t size = 0;
+    if (__builtin_mul_overflow(count ? count : 1, item_size, &size)) {
+        memory_exhausted();
+    }
+    return checked(block ? realloc(block, size) : malloc(size));
 }
 
 char *memory_copy_string(const char *string)

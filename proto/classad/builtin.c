@@ -30,7 +30,7 @@ bool builtin_accepts(const struct builtin *builtin, size_t argument_count)
 
 bool builtin_is_volatile(const struct builtin *builtin, size_t argument_count)
 {
-    return builtin->volatility == VOLATILE ||
+    return builtin->volatility == VOLATILE || builtin->volatility == OPAQUE ||
            (builtin->volatility == VOLATILE_WITHOUT_ARGUMENTS && argument_count == 0);
 }
 

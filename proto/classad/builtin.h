@@ -20,6 +20,7 @@ enum volatility {
     STEADY,
     VOLATILE,
     VOLATILE_WITHOUT_ARGUMENTS,
+    OPAQUE, /* Volatile for another reason than the time. */
 };
 
 /* The variants of sum() and stringListSum(). */

@@ -248,7 +248,7 @@ static struct value unresolved(const struct call *call)
 const struct builtin context_builtins[] = {
     {"ifThenElse", if_then_else, 3, 3, .rule = UNEVALUATED},
     {"debug", first_argument, 1, 1, .types = "."},
-    {"eval", evaluate_text, 1, 1, .types = ".", .volatility = VOLATILE},
+    {"eval", evaluate_text, 1, 1, .types = ".", .volatility = OPAQUE},
     {"unparse", unparse_attribute, 1, 1, .rule = UNEVALUATED},
     {"unresolved", unresolved, 1, 2, .rule = UNEVALUATED},
     {"evalInEachContext", evaluate_in_each, 2, 2, UNEVALUATED, .variant = false},

@@ -102,6 +102,6 @@ const struct builtin number_builtins[] = {
     {"round", round_number, 1, 1, .types = ".", .variant = ROUND_TO_EVEN},
     {"pow", power, 2, 2, .types = ".."},
     {"quantize", quantize, 2, 2, .types = ".."},
-    {"random", random_number, 0, 1, .types = ".", .volatility = VOLATILE},
+    {"random", random_number, 0, 1, .types = ".", .volatility = OPAQUE},
     {0},
 };

@@ -22,6 +22,7 @@ struct survey {
     ARRAY(struct reference) references;
     struct seen_reference *seen;
     bool is_volatile;
+    bool is_opaque;
 };
 
 static void note_reference(struct survey *survey, const struct name *name,
@@ -67,8 +68,10 @@ static void survey_term(struct survey *survey, const struct term *term)
 {
     if (term->kind == TERM_CALL) {
         survey->is_volatile |= term->builtin && builtin_is_volatile(term->builtin, term->count);
+        survey->is_opaque |= term->builtin && term->builtin->volatility == OPAQUE;
     } else if (term->kind != TERM_FIELD) {
         survey->is_volatile |= term->word != WORD_NONE;
+        survey->is_opaque |= term->word != WORD_NONE && term->word != WORD_CURRENT_TIME;
     }
     const struct name *selected = selected_name(term);
     if (selected && side_named(&term->children[0]) != REFERENCE_BARE) {
@@ -94,6 +97,7 @@ static void find_references(struct expression *expression)
     }
     expression->reference_count = count;
     expression->is_volatile = survey.is_volatile;
+    expression->is_opaque = survey.is_opaque;
     HASH_DESTROY(survey.seen, free);
     ARRAY_FREE(survey.references);
 }
@@ -237,6 +241,16 @@ const struct reference *expression_references(const struct expression *expressio
 bool expression_is_volatile(const struct expression *expression)
 {
     return expression->is_volatile;
+}
+
+bool expression_is_opaque(const struct expression *expression)
+{
+    return expression->is_opaque;
+}
+
+bool expression_is_constant(const struct expression *expression)
+{
+    return !expression || (!expression->reference_count && !expression->is_volatile);
 }
 
 static bool is_bad_call(const struct term *term)

@@ -45,3 +45,7 @@ void expression_warn(const struct expression *expression, struct location start,
  * eval() or a whole ad, whose references cannot be seen. Attributes that it refers to are not
  * followed. */
 bool expression_is_volatile(const struct expression *expression);
+/* Likewise, but the time does not count. */
+bool expression_is_opaque(const struct expression *expression);
+/* Whether it has the same value in any ad and at any time. So has NULL. */
+bool expression_is_constant(const struct expression *expression);

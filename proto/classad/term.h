@@ -84,6 +84,7 @@ struct expression {
     const struct reference *references;
     size_t reference_count;
     bool is_volatile;
+    bool is_opaque;
 };
 
 /* The value, or a list of the values, as an expression that owns all that it needs. */

@@ -1,6 +1,7 @@
 #include "sim/analysis/trial.h"
 
 #include "sim/engine/engine.h"
+#include "sim/engine/whole_ads.h"
 
 static struct observer bystander;
 
@@ -20,11 +21,14 @@ static bool play_out(struct trial *trial, const struct observer *observer, bool 
     if (bystander.observe) {
         observers[count++] = bystander;
     }
+    const struct results *standard = trial->results->standard;
     struct play play = {.scenario = trial->scenario,
                         .driver = direct_driver_create(),
                         .observers = observers,
                         .observer_count = count,
                         .explains = explains,
+                        .allows_lean_ads =
+                            !standard || !scenario_needs_whole_ads(standard->scenario),
                         .warnings = &trial->scenario->warnings};
     bool played = engine_play(&play, error);
     play.driver->destroy(play.driver);

@@ -102,6 +102,8 @@ static bool play(struct invocation *invocation, struct error *error)
                         .driver = driver,
                         .observers = observers,
                         .observer_count = 2,
+                        .allows_lean_ads = true,
+                        .is_traced = flag_given(invocation->arguments, "trace"),
                         .warnings = &scenario->warnings};
     ARRAY_EACH (output, invocation->outputs) {
         if (output->kind->begin) {

@@ -1,5 +1,7 @@
 #include "sim/engine/agenda.h"
 
+#define SOON_US (10 * SECOND_US)
+
 static bool is_earlier(const struct appointment *one, const struct appointment *other)
 {
     if (one->at_us != other->at_us) {
@@ -9,36 +11,21 @@ static bool is_earlier(const struct appointment *one, const struct appointment *
                                         : one->sequence < other->sequence;
 }
 
-void agenda_add(struct agenda *agenda, struct event event)
+static void push(appointment_heap *appointments, struct appointment added)
 {
-    struct appointment added = {event.at_us, event.sender, ++agenda->last_sequence,
-                                memory_resize(NULL, 1, sizeof event)};
-    *added.event = event;
-    ARRAY_PUSH(agenda->heap, added);
-    struct appointment *heap = agenda->heap.items;
-    size_t place = agenda->heap.count - 1;
+    ARRAY_PUSH(*appointments, added);
+    struct appointment *heap = appointments->items;
+    size_t place = appointments->count - 1;
     for (; place && is_earlier(&added, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
     heap[place] = added;
 }
 
-vtime_us agenda_next_time(const struct agenda *agenda)
+static void remove_first(appointment_heap *appointments)
 {
-    return agenda->heap.count ? agenda->heap.items[0].at_us : VTIME_NEVER;
-}
-
-const struct event *agenda_peek(const struct agenda *agenda)
-{
-    return agenda->heap.items[0].event;
-}
-
-struct event agenda_take(struct agenda *agenda)
-{
-    struct appointment *heap = agenda->heap.items;
-    struct event first = *heap[0].event;
-    free(heap[0].event);
-    size_t count = --agenda->heap.count;
+    struct appointment *heap = appointments->items;
+    size_t count = --appointments->count;
     struct appointment moved = heap[count];
     size_t place = 0;
     for (size_t child = 1; child < count; place = child, child = 2 * child + 1) {
@@ -49,14 +36,54 @@ struct event agenda_take(struct agenda *agenda)
         heap[place] = heap[child];
     }
     heap[place] = moved;
+}
+
+void agenda_add(struct agenda *agenda, struct event event)
+{
+    struct appointment added = {event.at_us, event.sender, ++agenda->last_sequence,
+                                memory_resize(NULL, 1, sizeof event)};
+    *added.event = event;
+    push(event.at_us < agenda->now_us + SOON_US ? &agenda->soon : &agenda->later, added);
+}
+
+static bool first_is_soon(const struct agenda *agenda)
+{
+    return !agenda->later.count ||
+           (agenda->soon.count && is_earlier(agenda->soon.items, agenda->later.items));
+}
+
+vtime_us agenda_next_time(const struct agenda *agenda)
+{
+    const appointment_heap *heap = first_is_soon(agenda) ? &agenda->soon : &agenda->later;
+    return heap->count ? heap->items[0].at_us : VTIME_NEVER;
+}
+
+const struct event *agenda_peek(const struct agenda *agenda)
+{
+    return (first_is_soon(agenda) ? agenda->soon : agenda->later).items[0].event;
+}
+
+struct event agenda_take(struct agenda *agenda)
+{
+    appointment_heap *heap = first_is_soon(agenda) ? &agenda->soon : &agenda->later;
+    struct event first = *heap->items[0].event;
+    free(heap->items[0].event);
+    remove_first(heap);
+    agenda->now_us = first.at_us;
     return first;
+}
+
+static void free_heap(appointment_heap *heap)
+{
+    ARRAY_EACH (appointment, *heap) {
+        mail_destroy(appointment->event->mail);
+        free(appointment->event);
+    }
+    ARRAY_FREE(*heap);
 }
 
 void agenda_free(struct agenda *agenda)
 {
-    ARRAY_EACH (appointment, agenda->heap) {
-        mail_destroy(appointment->event->mail);
-        free(appointment->event);
-    }
-    ARRAY_FREE(agenda->heap);
+    free_heap(&agenda->soon);
+    free_heap(&agenda->later);
 }

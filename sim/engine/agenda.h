@@ -37,14 +37,19 @@ struct event {
     size_t index; /* Into the scenario's submissions, events or batches. */
 };
 
-/* Starts zeroed. */
+typedef ARRAY(struct appointment {
+    vtime_us at_us;
+    int32_t sender;
+    uint64_t sequence;
+    struct event *event;
+}) appointment_heap;
+
+/* Starts zeroed. Most events are due at once, and would otherwise have to climb past the end of
+ * every running job. */
 struct agenda {
-    ARRAY(struct appointment {
-        vtime_us at_us;
-        int32_t sender;
-        uint64_t sequence;
-        struct event *event;
-    }) heap;
+    appointment_heap soon;
+    appointment_heap later;
+    vtime_us now_us; /* Of the event last taken. */
     uint64_t last_sequence;
 };
 

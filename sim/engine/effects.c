@@ -1,6 +1,8 @@
 /* From what a daemon asked for to events on the agenda. */
 #include "sim/engine/state.h"
 
+#include <assert.h>
+
 /* A mistake in a shared configuration would otherwise be told once for each host. */
 enum {
     MOST_LIKE_WARNINGS = 3
@@ -15,6 +17,8 @@ static int32_t node_at(struct engine *engine, struct peer peer)
 {
     size_t host = id_map_get(&engine->addresses, (uintptr_t)peer.host);
     if (!host) {
+        assert(peer.host ==
+               string_intern(peer.host)); /* Any other address may come to be reused. */
         const struct scenario_host *found = scenario_find_host(engine->scenario, peer.host);
         if (!found) {
             return NO_NODE;

@@ -1,5 +1,7 @@
 #include "sim/engine/state.h"
 
+#include "sim/engine/whole_ads.h"
+
 /* Without `until`, a run ends once nothing is planned, nothing runs, and nothing has for so long.
  */
 #define QUIET_ENDING_US HOUR_US
@@ -105,6 +107,7 @@ bool engine_play(struct play *play, struct error *error)
     struct engine engine = {
         .play = play,
         .scenario = scenario,
+        .needs_whole_ads = !play->allows_lean_ads || scenario_needs_whole_ads(scenario),
         .network = {.scenario = scenario},
         .audit = audit_create(scenario),
         .lives = memory_allocate(scenario->hosts.count * DAEMON_COUNT, sizeof(struct life)),

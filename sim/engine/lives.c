@@ -78,6 +78,8 @@ void life_begin(struct engine *engine, uint32_t node, vtime_us at_us)
                           .start_time = scenario->start_time,
                           .settled = at_us < 0,
                           .explains = engine->play->explains,
+                          .needs_whole_ads = engine->needs_whole_ads,
+                          .is_traced = engine->play->is_traced,
                           .keeps_files = may_end(engine, node) || daemon == DAEMON_REPLICATION,
                           .n_costs_us = COST_COUNT,
                           .costs_us = timing.costs_us,

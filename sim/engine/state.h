@@ -28,6 +28,7 @@ struct played_host {
 struct engine {
     struct play *play;
     const struct scenario *scenario;
+    bool needs_whole_ads;
     struct agenda agenda;
     struct network network;
     struct audit *audit;

@@ -188,7 +188,7 @@ bool cluster_add_job(struct cluster *cluster)
     description_begin_job(draft->description);
     draft->first = !cluster->first_job;
     struct submitted_job job = draft->first ? make_first_job(cluster) : make_later_job(cluster);
-    struct ad *own = ad_create(job.ad);
+    struct ad *own = ad_create_with_room(job.ad, 2); /* The schedd adds User. */
     ad_set(own, NAME("ProcId"), INTEGER_VALUE(draft->process));
     job.ad = own;
     ARRAY_PUSH(cluster->submission->jobs, job);

@@ -1,6 +1,7 @@
 /* The promises of the base library that everything else leans on. */
 #include "proto/base/arena.h"
 #include "proto/base/error.h"
+#include "proto/base/id_map.h"
 #include "proto/base/name.h"
 #include "proto/base/random.h"
 #include "proto/base/spelling.h"
@@ -107,6 +108,25 @@ static void whole_seconds_round_down_before_time_zero_too(void **state)
     assert_true(vtime_whole_seconds(-SECOND_US) == -1);
 }
 
+static void an_id_map_agrees_with_a_plain_table(void **state)
+{
+    (void)state;
+    uint64_t plain[300] = {0};
+    struct id_map map = {0};
+    struct random random = {1};
+    for (uint64_t step = 1; step <= 20000; step++) {
+        uint64_t key = 1 + random_below(&random, COUNT_OF(plain) - 1);
+        assert_true(id_map_get(&map, key) == plain[key]);
+        plain[key] = random_below(&random, 2) ? step : 0;
+        if (plain[key]) {
+            id_map_put(&map, key, step);
+        } else {
+            id_map_remove(&map, key);
+        }
+    }
+    id_map_free(&map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +138,7 @@ int main(void)
         cmocka_unit_test(only_a_near_word_is_suggested),
         cmocka_unit_test(word_lists_split_at_commas_and_blanks),
         cmocka_unit_test(whole_seconds_round_down_before_time_zero_too),
+        cmocka_unit_test(an_id_map_agrees_with_a_plain_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
