@@ -110,7 +110,8 @@ struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *adver
 {
     static uint64_t last_serial;
     if (!table->bucket_count) {
-        ad_table_reset(table, FIRST_BUCKET_COUNT);
+        table->bucket_count = FIRST_BUCKET_COUNT;
+        table->buckets = memory_allocate(FIRST_BUCKET_COUNT, sizeof *table->buckets);
     }
     uint64_t hash = hash_of(advert->key);
     uint32_t *link = link_to(table, advert->key, hash);

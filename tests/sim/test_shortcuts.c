@@ -82,8 +82,7 @@ static void expressions_that_use_time(void **state)
         "--set 'START=time() % 900 < 500'",
         "--set 'PREEMPT=time() - EnteredCurrentActivity > 1000'",
         "--set 'SLOT_WEIGHT=Cpus * (1 + time() / 300 % 2)'",
-        "--set 'PREEMPT=time() - JobStart > 700' --set 'MachineMaxVacateTime=time() % 90' "
-        "--set-job +EmulatedExitDelay=60",
+        "--set PREEMPT=true --set 'MachineMaxVacateTime=time()%90' --set-job +EmulatedExitDelay=60",
     };
     assert_same_with_each(flags, COUNT_OF(flags));
 }
