@@ -111,6 +111,8 @@ static void on_update(struct node *node, const struct node_input *input)
     }
     const struct ad *const *next_ad = input->mail->ads;
     for (size_t i = 0; i < update->n_adverts; i++) {
+        ad_table_look_ahead(&collector->stores[update->kind].table, update->adverts,
+                            update->n_adverts, i);
         if (update->adverts[i]->withdrawn) {
             put(collector, update->kind, update->adverts[i], NULL, node_unix_time(node));
         } else if (update->merges) {

@@ -7,6 +7,8 @@
 
 #include <float.h>
 
+static const size_t LOOK_AHEAD = 4;
+
 const struct ad *slot_after_consumption(struct evaluator *evaluator, const struct ad *slot,
                                         const struct ad *job)
 {
@@ -35,7 +37,7 @@ bool candidate_fits(struct negotiator *negotiator, struct candidate *candidate,
     struct evaluator *evaluator = negotiator->node.evaluator;
     const struct ad *slot = candidate_ad(candidate);
     candidate->cost = candidate->joined ? slot_weight(negotiator, slot) : candidate->offer->weight;
-    if (!slot_has_consumption_policy(slot)) {
+    if (!candidate->offer->has_consumption_policy) {
         return ads_match(evaluator, slot, job);
     }
     const struct ad *remainder = slot_after_consumption(evaluator, slot, job);
@@ -132,12 +134,22 @@ static bool is_within_share(struct match_list *list, const struct turn *turn,
     return within;
 }
 
+static void look_ahead(const struct cycle *cycle, const struct offer *offer)
+{
+    size_t left = cycle->offers.count - (size_t)(offer - cycle->offers.items);
+    if (left > 2 * LOOK_AHEAD) {
+        PREFETCH(offer[2 * LOOK_AHEAD].ad);
+        ad_prefetch(offer[LOOK_AHEAD].ad, NAME("Cpus"));
+    }
+}
+
 void candidates_gather(struct negotiator *negotiator, const struct turn *turn, const struct ad *job)
 {
     struct match_list *list = &negotiator->cycle.match_list;
     const struct attribute *limits = ad_find(job, NAME("ConcurrencyLimits"));
     bool limits_vary = limits && limits->expression;
     ARRAY_EACH (offer, negotiator->cycle.offers) {
+        look_ahead(&negotiator->cycle, offer);
         if (offer->taken || offer->rolled_up) {
             continue;
         }

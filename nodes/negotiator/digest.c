@@ -3,6 +3,7 @@
 #include "nodes/negotiator/state.h"
 
 #include "nodes/node/ad_facts.h"
+#include "nodes/node/resources.h"
 #include "proto/base/shortcuts.h"
 
 double slot_weight(struct negotiator *negotiator, const struct ad *slot)
@@ -65,9 +66,11 @@ static void read_use(struct negotiator *negotiator, const struct listing *listin
 {
     const struct ad *slot = listing->ad;
     digest->claimed = is_claimed(slot);
+    digest->has_consumption_policy = slot_has_consumption_policy(slot);
     if (!digest->claimed) {
         digest->within_reach = true;
-        digest->on_offer = listing->claim_count || ad_flag(slot, NAME("Offline"));
+        digest->offline = ad_flag(slot, NAME("Offline"));
+        digest->on_offer = listing->claim_count || digest->offline;
         return;
     }
     digest->payer = payer_for(negotiator, slot);

@@ -178,7 +178,7 @@ void match_list_take(struct negotiator *negotiator, struct candidate *candidate,
 {
     struct offer *offer = candidate->offer;
     const struct ad *remainder =
-        !candidate->joined && slot_has_consumption_policy(offer->ad)
+        !candidate->joined && offer->has_consumption_policy
             ? slot_after_consumption(negotiator->node.evaluator, offer->ad, job)
             : NULL;
     if (remainder) {

@@ -5,15 +5,21 @@
 
 #include <float.h>
 
+enum {
+    LOOK_AHEAD = 12
+};
+
 static void make_offer(struct negotiator *negotiator, const struct listing *listing,
                        const struct digest *digest)
 {
-    struct offer offer = {
-        .listing = listing, .ad = ad_retain(listing->ad), .weight = digest->weight};
+    struct offer offer = {.listing = listing,
+                          .ad = ad_retain(listing->ad),
+                          .weight = digest->weight,
+                          .has_consumption_policy = digest->has_consumption_policy};
     if (digest->claimed) {
         preemption_prepare(negotiator, &offer);
     } else {
-        offer.offline = ad_flag(offer.ad, NAME("Offline"));
+        offer.offline = digest->offline;
     }
     ARRAY_PUSH(negotiator->cycle.offers, offer);
 }
@@ -90,6 +96,9 @@ void snapshot_take(struct negotiator *negotiator, const struct collector_view *v
         (struct limits){.node = &negotiator->node, .settings = negotiator->policy.settings};
     accountant_begin_audit(&negotiator->accountant);
     for (size_t i = 0; i < slots->count; i++) {
+        uint32_t coming = order[i + LOOK_AHEAD < slots->count ? i + LOOK_AHEAD : i];
+        PREFETCH(&slots->rows.items[coming]);
+        PREFETCH(&digests[coming]);
         take_slot(negotiator, &slots->rows.items[order[i]], &digests[order[i]], now);
     }
     note_policy_references(negotiator,

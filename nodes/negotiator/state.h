@@ -30,6 +30,8 @@ struct digest {
     bool holds_limits;
     bool within_reach; /* Idle, or busy with a job that the negotiator can see. */
     bool on_offer;
+    bool offline;
+    bool has_consumption_policy;
 };
 
 typedef ARRAY(struct digest) digest_list;
@@ -42,6 +44,7 @@ struct offer {
     double weight;
     size_t matches;
     bool taken;
+    bool has_consumption_policy;
 
     bool offline;
     int64_t jobs_asking; /* For the offline slot, in this cycle. */

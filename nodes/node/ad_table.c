@@ -2,6 +2,10 @@
 
 #include "proto/base/shortcuts.h"
 
+enum {
+    LOOK_AHEAD = 24
+};
+
 void listing_release(struct listing *listing)
 {
     if (--listing->references == 0) {
@@ -135,6 +139,28 @@ struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *adver
                           .listing = listing, .key = key, .hash = hash, .serial = ++last_serial});
     }
     return listing;
+}
+
+void ad_table_look_ahead(const struct ad_table *table, Wire__Advert *const *adverts, size_t count,
+                         size_t index)
+{
+    if (index % LOOK_AHEAD || count - index < 2 || !table->count) {
+        return;
+    }
+    size_t ahead = count - index < LOOK_AHEAD ? count - index : LOOK_AHEAD;
+    const uint32_t *buckets[LOOK_AHEAD];
+    for (size_t i = 0; i < ahead; i++) {
+        buckets[i] = &table->buckets[hash_of(adverts[index + i]->key) % table->bucket_count];
+        PREFETCH(buckets[i]);
+    }
+    for (size_t i = 0; i < ahead; i++) {
+        if (*buckets[i]) {
+            const struct table_row *row = row_at(table, *buckets[i]);
+            PREFETCH(row->listing);
+            PREFETCH(row->key);
+            PREFETCH(row->next ? row_at(table, row->next) : NULL);
+        }
+    }
 }
 
 struct listing *ad_table_find(const struct ad_table *table, const char *key)

@@ -45,6 +45,9 @@ struct ad_table {
  */
 struct listing *ad_table_apply(struct ad_table *table, const Wire__Advert *advert,
                                const struct ad *ad);
+/* Call it before applying each of many adverts, with its index. It changes nothing but speed. */
+void ad_table_look_ahead(const struct ad_table *table, Wire__Advert *const *adverts, size_t count,
+                         size_t index);
 /* NULL if there is none. Lent until the table changes. */
 struct listing *ad_table_find(const struct ad_table *table, const char *key);
 /* Empties the table and sets its size; 0 frees it. */

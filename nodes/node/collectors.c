@@ -139,6 +139,7 @@ static void take_answer(struct collector_view *view, const struct mail *mail)
             ad_table_reset(table, part->buckets);
         }
         for (size_t j = 0; j < part->n_adverts; j++) {
+            ad_table_look_ahead(table, part->adverts, part->n_adverts, j);
             const Wire__Advert *advert = part->adverts[j];
             listing_release(ad_table_apply(table, advert, advert->withdrawn ? NULL : *next_ad++));
         }

@@ -80,6 +80,11 @@ void slots_free(struct startd *startd)
 
 void slots_visit(struct startd *startd, void (*visit)(struct startd *startd, struct slot *slot))
 {
+    ARRAY_EACH (slot, startd->every_slot) {
+        PREFETCH(*slot);
+        PREFETCH(&(*slot)->claim.id);
+        PREFETCH(&(*slot)->claim.starter);
+    }
     ARRAY_EACH (slot, startd->slots) {
         visit(startd, *slot);
         for (size_t i = 0; i < (*slot)->children.count;) {

@@ -53,6 +53,13 @@ void on_send_updates(struct node *node, const struct node_input *input)
     if (startd->asleep) {
         return;
     }
+    ARRAY_EACH (slot, startd->every_slot) {
+        if ((*slot)->needs_update) {
+            PREFETCH((*slot)->name);
+            PREFETCH((*slot)->claim_ids.items);
+            PREFETCH((*slot)->status);
+        }
+    }
     struct adverts adverts = {0};
     ARRAY_EACH (slot, startd->slots) {
         add_if_changed(startd, *slot, &adverts);

@@ -6,6 +6,10 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A large pool's state is far larger than the processor's caches. Asking for several addresses
+ * ahead of their use lets the waits overlap. Any address will do, even NULL. */
+#define PREFETCH(address) __builtin_prefetch(address)
+
 _Noreturn void memory_exhausted(void);
 
 /* Returns `count` zeroed items. */

@@ -264,6 +264,12 @@ struct value ad_plain_value(const struct ad *ad, const struct name *name)
     return attribute ? attribute->value : UNDEFINED_VALUE;
 }
 
+void ad_prefetch(const struct ad *ad, const struct name *name)
+{
+    PREFETCH(ad->parent);
+    PREFETCH(ad->capacity ? layer_entries(ad) + layer_home_of(ad, name->key) : NULL);
+}
+
 const struct ad *ad_parent(const struct ad *ad)
 {
     return ad->parent;

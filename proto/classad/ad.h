@@ -39,6 +39,9 @@ const struct attribute *ad_find(const struct ad *ad, const struct name *name);
 /* The attribute if it is a plain value; otherwise undefined. Evaluates nothing. */
 struct value ad_plain_value(const struct ad *ad, const struct name *name);
 
+/* For speed alone: the name will soon be looked up in this layer, and others in its parent. */
+void ad_prefetch(const struct ad *ad, const struct name *name);
+
 const struct ad *ad_parent(const struct ad *ad);
 /* This layer's attributes, in the order in which they were first set. */
 const struct attribute *ad_layer(const struct ad *ad, size_t *count);

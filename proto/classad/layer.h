@@ -15,15 +15,15 @@ enum {
 };
 
 struct ad {
-    uint64_t
-        filter[FILTER_WORDS]; /* A bit for each key here, modulo 256: most misses stop at it. */
+    uint32_t holders;
+    uint32_t count;
+    /* A bit for each key here, modulo 256: most misses stop at it. */
+    uint64_t filter[FILTER_WORDS];
     const struct ad *parent;
     /* One block: room for `capacity` attributes, then a hash table of twice as many entries. It
      * follows this struct until the layer outgrows it. */
     struct attribute *attributes;
     uint32_t capacity; /* 0 or a power of two. */
-    uint32_t count;
-    uint32_t holders;
     bool hides_scopes; /* It or a parent has an attribute called MY or TARGET. */
     bool has_expressions;
     bool has_own_block;
@@ -50,12 +50,22 @@ static inline bool layer_admits(const struct ad *ad, uint32_t key)
     return ad->filter[key / 64 % FILTER_WORDS] >> key % 64 & 1;
 }
 
+static inline struct layer_entry *layer_entries(const struct ad *ad)
+{
+    return (struct layer_entry *)(ad->attributes + ad->capacity);
+}
+
+static inline uint32_t layer_home_of(const struct ad *ad, uint32_t key)
+{
+    return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & (ad->capacity * 2 - 1);
+}
+
 /* The entry that has `key`, or the empty one where it belongs. The layer must have capacity. */
 static inline struct layer_entry *layer_entry_for(const struct ad *ad, uint32_t key)
 {
-    struct layer_entry *entries = (struct layer_entry *)(ad->attributes + ad->capacity);
+    struct layer_entry *entries = layer_entries(ad);
     uint32_t mask = ad->capacity * 2 - 1;
-    uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & mask;
+    uint32_t index = layer_home_of(ad, key);
     while (entries[index].key != key && entries[index].key) {
         index = (index + 1) & mask;
     }

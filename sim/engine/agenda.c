@@ -69,6 +69,7 @@ struct event agenda_take(struct agenda *agenda)
     struct event first = *heap->items[0].event;
     free(heap->items[0].event);
     remove_first(heap);
+    PREFETCH(heap->count ? heap->items[0].event : NULL);
     agenda->now_us = first.at_us;
     return first;
 }

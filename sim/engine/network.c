@@ -1,18 +1,8 @@
 #include "sim/engine/network.h"
 
-#include "proto/base/hash.h"
-
 /* The TCP handshake, and resuming a security session. */
 enum {
     ROUND_TRIPS_TO_CONNECT = 2
-};
-
-struct kept_connection {
-    uint64_t nodes;
-    bool open;
-    uint32_t incarnations[2];
-    vtime_us ready_us;
-    UT_hash_handle hh;
 };
 
 static size_t link_between(const struct network *network, size_t from_host, size_t to_host)
@@ -56,15 +46,14 @@ bool network_is_cut(const struct network *network, size_t from_host, size_t to_h
 static struct kept_connection *kept_connection(struct network *network, uint32_t from_node,
                                                uint32_t to_node)
 {
-    uint64_t nodes = (uint64_t)from_node << 32 | to_node;
-    struct kept_connection *kept = NULL;
-    HASH_FIND(hh, network->connections, &nodes, sizeof nodes, kept);
-    if (!kept) {
-        kept = memory_allocate(1, sizeof *kept);
-        kept->nodes = nodes;
-        HASH_ADD(hh, network->connections, nodes, sizeof kept->nodes, kept);
+    uint64_t nodes = (uint64_t)(from_node + 1) << 32 | to_node;
+    size_t number = id_map_get(&network->connection_numbers, nodes);
+    if (!number) {
+        ARRAY_PUSH(network->connections, (struct kept_connection){0});
+        number = network->connections.count;
+        id_map_put(&network->connection_numbers, nodes, number);
     }
-    return kept;
+    return &network->connections.items[number - 1];
 }
 
 struct passage network_send(struct network *network, struct endpoint from, struct endpoint to,
@@ -96,6 +85,7 @@ void network_close(struct network *network, uint32_t from_node, uint32_t to_node
 
 void network_free(struct network *network)
 {
-    HASH_DESTROY(network->connections, free);
+    ARRAY_FREE(network->connections);
+    id_map_free(&network->connection_numbers);
     free(network->cuts);
 }

@@ -2,12 +2,20 @@
 #pragma once
 
 #include "nodes/roster/roster.h"
+#include "proto/base/id_map.h"
 #include "sim/input/scenario/scenario.h"
+
+struct kept_connection {
+    bool open;
+    uint32_t incarnations[2];
+    vtime_us ready_us;
+};
 
 /* Starts zeroed but for the scenario. */
 struct network {
     const struct scenario *scenario;
-    struct kept_connection *connections;
+    ARRAY(struct kept_connection) connections;
+    struct id_map connection_numbers; /* From 1, by both ends. */
     bool *cuts; /* Laid out as the latencies are. NULL until a link is first cut. */
 };
 
