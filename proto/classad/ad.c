@@ -52,12 +52,11 @@ static void retain_contents(const struct attribute *attribute)
 
 static inline void visit_owned(const struct ad *layer, void (*visit)(const struct attribute *))
 {
-    for (uint64_t left = layer->owned; left; left &= left - 1) {
-        size_t position = (size_t)__builtin_ctzll(left);
-        size_t end = position == LAST_OWNED_BIT ? layer->count : position + 1;
-        for (; position < end; position++) {
-            visit(&layer->attributes[position]);
-        }
+    for (uint64_t left = layer->owned & (UINT64_MAX >> 1); left; left &= left - 1) {
+        visit(&layer->attributes[__builtin_ctzll(left)]);
+    }
+    for (size_t position = LAST_OWNED_BIT; position < layer->count; position++) {
+        visit(&layer->attributes[position]);
     }
 }
 
@@ -170,8 +169,10 @@ static struct attribute *place_for(struct ad *ad, const struct name *name)
 {
     uint32_t key = name->key;
     forget_references(ad);
-    struct attribute *existing = ad->count ? layer_find(ad, key) : NULL;
-    if (existing) {
+    const struct layer_entry *entry =
+        ad->count && layer_admits(ad, key) ? layer_entry_for(ad, key) : NULL;
+    if (entry && entry->key) {
+        struct attribute *existing = &ad->attributes[entry->position];
         if (ad->owned & owned_bit(ad, existing)) {
             release_contents(existing);
         }

@@ -66,10 +66,11 @@ const struct event *agenda_peek(const struct agenda *agenda)
 struct event agenda_take(struct agenda *agenda)
 {
     appointment_heap *heap = first_is_soon(agenda) ? &agenda->soon : &agenda->later;
-    struct event first = *heap->items[0].event;
-    free(heap->items[0].event);
+    struct event *taken = heap->items[0].event;
     remove_first(heap);
-    PREFETCH(heap->count ? heap->items[0].event : NULL);
+    PREFETCH(heap->items[0].event);
+    struct event first = *taken;
+    free(taken);
     agenda->now_us = first.at_us;
     return first;
 }
