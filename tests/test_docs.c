@@ -80,8 +80,9 @@ static void a_transcript_must_match_line_for_line(void **state)
 static void the_transcripts_are_true(void **state)
 {
     (void)state;
-    static const char *const PAGES[] = {"README.md", "docs/two-countries.md", "docs/why.md",
-                                        "docs/views.md", "docs/import.md"};
+    static const char *const PAGES[] = {"README.md",     "docs/two-countries.md", "docs/why.md",
+                                        "docs/views.md", "docs/import.md",        "docs/sweep.md"};
+    assert_int_equal(setenv("XDG_CACHE_HOME", scratch_folder(), 1), 0);
     assert_int_equal(symlink(FLOCKSIM_SOURCE "/tests", formatted("%s/tests", scratch_folder())), 0);
     for (size_t i = 0; i < COUNT_OF(PAGES); i++) {
         assert_true(check_page(PAGES[i]) > 0);

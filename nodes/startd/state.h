@@ -64,8 +64,8 @@ struct slot_rules {
     bool has_rank;
     bool must_round;
     bool has_consumption_policy;
-    bool leaves_jobs_alone; /* Nothing in its policies can ever suspend or preempt one. */
     bool has_lean_ads;      /* Unless the slot could be preempted: see nodes/node/lean_ads.h. */
+    bool leaves_jobs_alone; /* With lean ads only: its policies never suspend or preempt one. */
 };
 
 /* How a run ends. Zeroed, it completes. */
@@ -244,11 +244,17 @@ void slot_settle(struct startd *startd, struct slot *slot);
 /* Records a static or partitionable slot as it truly is. */
 void slot_record(struct startd *startd, struct slot *slot);
 
-/* ---- base_ad.c, slot_ad.c, claim_ad.c ---- */
+/* ---- rules.c ---- */
 
 /* Reads every slot's rules from the configuration. */
 void rules_configure(struct startd *startd);
 void rules_free(struct slot_rules *rules);
+
+/* ---- base_ad.c, slot_ad.c, claim_ad.c ---- */
+
+/* Both return a new reference. The first is only for making the second. */
+struct ad *machine_ad(const struct startd *startd);
+const struct ad *base_ad(struct startd *startd, const struct ad *machine, const struct slot *slot);
 /* Lent until the slot changes or time moves on. */
 const struct ad *slot_ad(struct startd *startd, struct slot *slot);
 /* Call the first when the slot has changed, and the second when only time has passed. */
