@@ -95,7 +95,8 @@ static bool decode_name(const struct codec *codec, uint32_t number, const struct
                         struct error *error)
 {
     if (!number || number > codec->names.count) {
-        return codec_reject(error, "uses a name that was never sent");
+        codec_reject(error, "uses a name that was never sent");
+        return false;
     }
     *name = codec->names.items[number - 1];
     return true;

@@ -59,7 +59,7 @@ static void narrate_mail(const struct scene *scene)
 
 void narrate(const struct scenario *scenario, const struct observation *seen, struct text *out)
 {
-    struct scene scene = {scenario, seen, seen->mail ? seen->mail->body : NULL,
+    struct scene scene = {scenario, seen, seen->kind < OBSERVED_CRASH ? seen->mail->body : NULL,
                           scenario->hosts.items[seen->host].name, out};
     if (seen->kind == OBSERVED_RECORD) {
         narrate_record(&scene);

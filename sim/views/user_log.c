@@ -277,7 +277,8 @@ static void observe(void *context, const struct observation *seen)
         {&wire__reconnect_reply__descriptor, on_reconnect_reply},
         {0},
     };
-    if (seen->mail && MAIL_IS(seen->mail, reconnect)) {
+    bool is_message = seen->kind == OBSERVED_MAIL || seen->kind == OBSERVED_UNDELIVERED;
+    if (is_message && MAIL_IS(seen->mail, reconnect)) {
         const Wire__Reconnect *asked = seen->mail->body;
         size_t schedd =
             seen->kind == OBSERVED_UNDELIVERED ? seen->host : host_named(context, seen->peer.host);

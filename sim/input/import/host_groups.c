@@ -3,6 +3,7 @@
 
 #include "sim/input/import/yaml_text.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -66,6 +67,7 @@ static void gather(const host_list *hosts, bool with_figures, host_groups *group
             ARRAY_PUSH(*groups, (host_list){0});
             entry->count = groups->count;
         }
+        assert(groups->items);
         ARRAY_PUSH(groups->items[entry->count - 1], *host);
     }
     word_map_free(&positions);

@@ -5,6 +5,8 @@
 #include "sim/input/import/yaml_text.h"
 #include "sim/input/scenario/scenario.h"
 
+#include <assert.h>
+
 static bool read_dumps(struct survey *survey)
 {
     const struct import_request *request = survey->request;
@@ -13,6 +15,7 @@ static bool read_dumps(struct survey *survey)
         read = read && status_read(survey, *path);
     }
     if (read && !survey->slot_index.entries.count) {
+        assert(survey->status_files.items); /* The command insists on one. */
         error_set(survey->error, (struct location){.file = survey->status_files.items[0].path},
                   "there are no slots in %s",
                   request->status.count > 1 ? "any --status dump" : "this dump");

@@ -1,6 +1,7 @@
 /* The configuration that divides a machine as its slots show it to be divided. */
 #include "sim/input/import/steps.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <strings.h>
@@ -170,6 +171,7 @@ void machine_describe(struct survey *survey, struct host *host)
 {
     type_list types = {0};
     find_types(survey, host, &types);
+    assert(types.items); /* A machine is known by its slots. */
     declare_resources(survey, host);
     if (survey->rounds_no_memory && !lines_find(&host->lines, ROUNDING_KNOB)) {
         lines_set(&host->lines, LINE_STARTD, ROUNDING_KNOB, "RequestMemory");

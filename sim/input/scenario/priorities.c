@@ -89,7 +89,8 @@ static bool read_pool(struct reading *reading, const struct field *entry,
     }
     if (field) {
         error_set(loader->error, field->value->where,
-                  "%s is not a central manager of a pool that has a negotiator", (*manager)->name);
+                  "%s is not a central manager of a pool that has a negotiator",
+                  scenario->hosts.items[host].name);
     } else {
         error_set(loader->error, entry->where, "%s",
                   serving ? "a priority needs \"pool\" when there are several"

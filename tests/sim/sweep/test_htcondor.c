@@ -104,21 +104,21 @@ static void files_of_the_user_are_not_overwritten(void **state)
     assert_false(scratch_has("mine/plan.json"));
 }
 
-#define ODD_VALUE "'\"; `touch odd` \\ \xff %41 $(DOLLAR)"
+static const char ODD_SETTING[] = "NOTE='\"; `touch odd` \\ \xff %41 $(DOLLAR)";
 
 static void odd_text_reaches_the_job_whole_and_stays_out_of_the_description(void **state)
 {
     (void)state;
     assert_status(FLOCKSIM("sweep", write_site(), "--seeds", "1", "--htcondor", "plain"), 0);
-    assert_status(FLOCKSIM("sweep", write_site(), "--seeds", "1", "--vary", "NOTE=" ODD_VALUE,
-                           "--htcondor", "odd"),
-                  0);
+    assert_status(
+        FLOCKSIM("sweep", write_site(), "--seeds", "1", "--vary", ODD_SETTING, "--htcondor", "odd"),
+        0);
     assert_string_equal(read_file("odd/sweep.sub"), read_file("plain/sweep.sub"));
     assert_string_equal(read_file("odd/sweep.sh"), read_file("plain/sweep.sh"));
     assert_int_equal(run_job("odd", 1), 0);
     assert_string_equal(
         FLOCKSIM("sweep", "--collect", "odd").output,
-        FLOCKSIM("sweep", "site/pool.yaml", "--seeds", "1", "--vary", "NOTE=" ODD_VALUE).output);
+        FLOCKSIM("sweep", "site/pool.yaml", "--seeds", "1", "--vary", ODD_SETTING).output);
 }
 
 static void the_description_passes_a_dry_run_of_the_real_condor_submit(void **state)
