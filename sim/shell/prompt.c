@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
@@ -71,7 +72,7 @@ static void list_candidates(const word_list *candidates)
     text_free(&list);
 }
 
-static unsigned char complete_word(EditLine *editor, int key)
+static unsigned char complete_word(EditLine *editor, wint_t key)
 {
     (void)key;
     struct prompt *prompt = prompt_of(editor);
@@ -127,7 +128,8 @@ struct prompt *prompt_create(completer *complete, void *context)
     el_set(prompt->editor, EL_SIGNAL, 1);
     el_set(prompt->editor, EL_PROMPT, label_of);
     el_set(prompt->editor, EL_HIST, history, prompt->history);
-    el_set(prompt->editor, EL_ADDFN, "complete-word", "Complete a word", complete_word);
+    /* el_set would copy these two strings, and never free them. */
+    el_wset(prompt->editor, EL_ADDFN, L"complete-word", L"Complete a word", complete_word);
     el_set(prompt->editor, EL_BIND, "^I", "complete-word", NULL);
     el_set(prompt->editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(prompt->editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
