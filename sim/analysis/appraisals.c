@@ -13,6 +13,7 @@ static void forget_appraisals(struct job_kind *kind)
     free(kind->appraisals);
     kind->appraisals = NULL;
     kind->appraisal_count = 0;
+    kind->ceiling.version = 0;
 }
 
 static bool has_same_names(const struct ad *one, const struct ad *other)

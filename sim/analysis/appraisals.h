@@ -16,6 +16,13 @@ struct job_kind {
     struct ad *stand_in; /* Their ad, with an expression that reads the clock where they differ. */
     struct appraisal *appraisals; /* By slot number. */
     size_t appraisal_count;
+    /* Of the slots up to this version, 0 for none, no better one has room for a job that needs it
+     * until `from_us` or later. */
+    struct ceiling {
+        uint64_t version;
+        double rank;
+        vtime_us from_us;
+    } ceiling;
 };
 
 enum {

@@ -67,30 +67,86 @@ static bool would_be_best(const struct room_search *search, const struct roomy_s
     return roomy->host != best->host ? roomy->host < best->host : roomy->number < best->number;
 }
 
+static struct appraisal *appraisal_of(struct room_finder *finder, const struct job_kind *kind,
+                                      const struct roomy_slot *roomy)
+{
+    struct appraisal *appraisal = &kind->appraisals[roomy->number];
+    if (appraisal->version != roomy->version) {
+        *appraisal = appraise(finder, kind, roomy);
+    }
+    return appraisal;
+}
+
+static void raise_ceiling(struct ceiling *ceiling, const struct appraisal *appraisal,
+                          vtime_us until_us)
+{
+    if (isnan(appraisal->rank)) {
+        ceiling->rank = INFINITY;
+    } else if (appraisal->refused_from_us <= until_us) {
+        ceiling->from_us = vtime_later(ceiling->from_us, appraisal->refused_from_us);
+    } else if (appraisal->rank > ceiling->rank) {
+        ceiling->rank = appraisal->rank;
+    }
+}
+
+/* Most starts pass nothing over. To be sure of that, it is enough to look at the slots that have
+ * changed since a like job's search. */
+static bool is_at_ceiling(struct room_finder *finder, struct job_kind *kind,
+                          const struct slot_histories *slots, const struct room_search *search)
+{
+    struct ceiling *ceiling = &kind->ceiling;
+    if (!takes_shortcuts || !ceiling->version ||
+        slots->last_version - ceiling->version > RECENT_VERSIONS) {
+        return false;
+    }
+    while (ceiling->version < slots->last_version && ceiling->rank <= search->rank) {
+        const struct slot_history *slot = slots->recent[++ceiling->version % RECENT_VERSIONS];
+        if (!slot->roomy_place) {
+            continue;
+        }
+        struct appraisal *appraisal =
+            appraisal_of(finder, kind, &slots->roomy.items[slot->roomy_place - 1]);
+        if (appraisal->rank > search->rank && appraisal->refused_from_us > search->until_us &&
+            refuses_kind(finder, kind, slot, search->until_us)) {
+            appraisal->refused_from_us = search->until_us;
+        }
+        raise_ceiling(ceiling, appraisal, search->until_us);
+    }
+    return ceiling->rank <= search->rank && ceiling->from_us <= search->until_us;
+}
+
+static void try_slot(struct room_finder *finder, const struct job_kind *kind,
+                     const struct roomy_slot *roomy, struct room_search *search)
+{
+    struct appraisal *appraisal = appraisal_of(finder, kind, roomy);
+    double rank = isnan(appraisal->rank)
+                      ? rank_of(finder->evaluator, search->job, roomy->slot->current->ad)
+                      : appraisal->rank;
+    if (!would_be_best(search, roomy, rank) || appraisal->refused_from_us <= search->until_us ||
+        roomy->host == search->own_host || !search->is_within_reach(search->context, roomy->host)) {
+        return;
+    }
+    struct amounts place;
+    if (has_room(finder->evaluator, roomy->slot, search->job, search->until_us, &place)) {
+        search->rank = rank;
+        search->best = roomy->slot;
+        search->place = place;
+    } else if (refuses_kind(finder, kind, roomy->slot, search->until_us)) {
+        appraisal->refused_from_us = search->until_us;
+    }
+}
+
 void room_finder_search(struct room_finder *finder, const struct slot_histories *slots,
                         struct room_search *search)
 {
-    const struct job_kind *kind = job_kind_of(&finder->kinds, search->job, slots->slot_count);
-    ARRAY_EACH (roomy, slots->roomy) {
-        struct appraisal *appraisal = &kind->appraisals[roomy->number];
-        if (appraisal->version != roomy->version) {
-            *appraisal = appraise(finder, kind, roomy);
-        }
-        double rank = isnan(appraisal->rank)
-                          ? rank_of(finder->evaluator, search->job, roomy->slot->current->ad)
-                          : appraisal->rank;
-        if (!would_be_best(search, roomy, rank) || appraisal->refused_from_us <= search->until_us ||
-            roomy->host == search->own_host ||
-            !search->is_within_reach(search->context, roomy->host)) {
-            continue;
-        }
-        struct amounts place;
-        if (has_room(finder->evaluator, roomy->slot, search->job, search->until_us, &place)) {
-            search->rank = rank;
-            search->best = roomy->slot;
-            search->place = place;
-        } else if (refuses_kind(finder, kind, roomy->slot, search->until_us)) {
-            appraisal->refused_from_us = search->until_us;
-        }
+    struct job_kind *kind = job_kind_of(&finder->kinds, search->job, slots->slot_count);
+    if (is_at_ceiling(finder, kind, slots, search)) {
+        return;
     }
+    struct ceiling ceiling = {slots->last_version, -INFINITY, -VTIME_NEVER};
+    ARRAY_EACH (roomy, slots->roomy) {
+        try_slot(finder, kind, roomy, search);
+        raise_ceiling(&ceiling, &kind->appraisals[roomy->number], search->until_us);
+    }
+    kind->ceiling = ceiling;
 }

@@ -99,6 +99,7 @@ static void review_room(struct slot_histories *histories, struct slot_history *s
         slot->roomy_place = histories->roomy.count;
     }
     histories->roomy.items[slot->roomy_place - 1].version = ++histories->last_version;
+    histories->recent[histories->last_version % RECENT_VERSIONS] = slot;
 }
 
 void slot_histories_advance(struct slot_histories *histories, vtime_us to_us)

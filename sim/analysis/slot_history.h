@@ -38,6 +38,10 @@ struct roomy_slot {
 
 typedef ARRAY(struct slot_history *) slot_history_list;
 
+enum {
+    RECENT_VERSIONS = 256
+};
+
 struct slot_histories {
     size_t host_count;
     size_t slot_count;
@@ -46,6 +50,7 @@ struct slot_histories {
     struct slot_moment *first_due;  /* Beyond the viewpoint. */
     struct slot_moment *last_due;
     uint64_t last_version;
+    const struct slot_history *recent[RECENT_VERSIONS]; /* Which slot got each, round and round. */
 };
 
 void slot_histories_init(struct slot_histories *histories, size_t host_count);

@@ -2,6 +2,9 @@
 
 #define SOON_US (10 * SECOND_US)
 
+/* Of each place in a heap. More than two make it shallower, and each level is a cache miss. */
+static const size_t CHILDREN = 4;
+
 static bool is_earlier(const struct appointment *one, const struct appointment *other)
 {
     if (one->at_us != other->at_us) {
@@ -16,8 +19,9 @@ static void push(appointment_heap *appointments, struct appointment added)
     ARRAY_PUSH(*appointments, added);
     struct appointment *heap = appointments->items;
     size_t place = appointments->count - 1;
-    for (; place && is_earlier(&added, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
-        heap[place] = heap[(place - 1) / 2];
+    for (; place && is_earlier(&added, &heap[(place - 1) / CHILDREN]);
+         place = (place - 1) / CHILDREN) {
+        heap[place] = heap[(place - 1) / CHILDREN];
     }
     heap[place] = added;
 }
@@ -28,12 +32,17 @@ static void remove_first(appointment_heap *appointments)
     size_t count = --appointments->count;
     struct appointment moved = heap[count];
     size_t place = 0;
-    for (size_t child = 1; child < count; place = child, child = 2 * child + 1) {
-        child += child + 1 < count && is_earlier(&heap[child + 1], &heap[child]);
+    for (size_t first = 1; first < count; first = CHILDREN * place + 1) {
+        size_t child = first;
+        for (size_t other = first; other < first + CHILDREN && other < count; other++) {
+            PREFETCH(CHILDREN * other + 1 < count ? &heap[CHILDREN * other + 1] : NULL);
+            child = is_earlier(&heap[other], &heap[child]) ? other : child;
+        }
         if (!is_earlier(&heap[child], &moved)) {
             break;
         }
         heap[place] = heap[child];
+        place = child;
     }
     heap[place] = moved;
 }

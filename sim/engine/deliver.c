@@ -8,7 +8,7 @@ static void add_step(struct engine *engine, int32_t node, struct node_input inpu
     struct step step = {.node = (uint32_t)node, .input = input};
     const struct played_host *host = &engine->hosts[node_host(step.node)];
     step.is_silent =
-        takes_shortcuts &&
+        takes_shortcuts && node_daemon(step.node) == DAEMON_COLLECTOR &&
         roster_is_silent(step.node, &input, host->setup->settings[node_daemon(step.node)],
                          host->may_crash);
     ARRAY_PUSH(engine->steps, step);

@@ -108,7 +108,7 @@ bool engine_play(struct play *play, struct error *error)
         .play = play,
         .scenario = scenario,
         .needs_whole_ads = !play->allows_lean_ads || scenario_needs_whole_ads(scenario),
-        .network = {.scenario = scenario},
+        .network = network_create(scenario),
         .audit = audit_create(scenario),
         .lives = memory_allocate(scenario->hosts.count * DAEMON_COUNT, sizeof(struct life)),
         .hosts = memory_allocate(scenario->hosts.count, sizeof(struct played_host)),

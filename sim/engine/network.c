@@ -5,11 +5,18 @@ enum {
     ROUND_TRIPS_TO_CONNECT = 2
 };
 
+struct network network_create(const struct scenario *scenario)
+{
+    uint32_t *realms = memory_allocate(scenario->hosts.count, sizeof *realms);
+    for (size_t host = 0; host < scenario->hosts.count; host++) {
+        realms[host] = (uint32_t)scenario->hosts.items[host].realm;
+    }
+    return (struct network){.scenario = scenario, .realms = realms};
+}
+
 static size_t link_between(const struct network *network, size_t from_host, size_t to_host)
 {
-    const struct scenario *scenario = network->scenario;
-    return scenario->hosts.items[from_host].realm * scenario->realms.count +
-           scenario->hosts.items[to_host].realm;
+    return network->realms[from_host] * network->scenario->realms.count + network->realms[to_host];
 }
 
 vtime_us network_one_way(const struct network *network, size_t from_host, size_t to_host)
@@ -87,5 +94,6 @@ void network_free(struct network *network)
 {
     ARRAY_FREE(network->connections);
     id_map_free(&network->connection_numbers);
+    free(network->realms);
     free(network->cuts);
 }

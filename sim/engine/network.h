@@ -11,9 +11,9 @@ struct kept_connection {
     vtime_us ready_us;
 };
 
-/* Starts zeroed but for the scenario. */
 struct network {
     const struct scenario *scenario;
+    uint32_t *realms; /* By host. The hosts themselves are too large to stay in the cache. */
     ARRAY(struct kept_connection) connections;
     struct id_map connection_numbers; /* From 1, by both ends. */
     bool *cuts; /* Laid out as the latencies are. NULL until a link is first cut. */
@@ -25,6 +25,7 @@ struct endpoint {
     uint32_t incarnation;
 };
 
+struct network network_create(const struct scenario *scenario);
 vtime_us network_one_way(const struct network *network, size_t from_host, size_t to_host);
 vtime_us network_longest_way(const struct network *network);
 void network_set_cut(struct network *network, const size_t realms[2], bool cut);

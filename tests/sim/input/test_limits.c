@@ -133,7 +133,7 @@ static void submit_files_are_bounded(void **state)
     for (int i = 0; i < 10; i++) {
         scratch_write(formatted("tree/%d/file", i), "");
     }
-    assert_refused(submit(formatted("queue matching tree/%s*", repeated("*/../", 9))),
+    assert_refused(submit(formatted("queue matching tree/%snone*", repeated("*/../", 5))),
                    "more than 100000 folders");
 }
 
