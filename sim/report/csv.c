@@ -8,8 +8,7 @@
 /* Some spreadsheets trim a cell first, and some take the full-width signs too. */
 static bool starts_like_formula(const char *text)
 {
-    static const char *const SIGNS[] = {"=",      "+",      "-",      "@",
-                                        "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    static const char *const SIGNS[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
     text += strspn(text, " \"");
     for (size_t i = 0; i < COUNT_OF(SIGNS); i++) {
         if (strncmp(text, SIGNS[i], strlen(SIGNS[i])) == 0) {

@@ -84,7 +84,8 @@ WRAPPED(int, access, (const char *path, int mode))
 WRAPPED(int, glob,
         (const char *pattern, int flags, int (*on_error)(const char *, int), glob_t *found))
 {
-    const char *rest = is_allowed(pattern) && allowed_folder ? pattern + strlen(allowed_folder) : "";
+    const char *rest =
+        is_allowed(pattern) && allowed_folder ? pattern + strlen(allowed_folder) : "";
     bool allowed = is_allowed(pattern) && !strstr(rest, "/.") && !strchr(rest, '\\');
     return allowed ? real_glob(pattern, flags, on_error, found) : GLOB_NOMATCH;
 }

@@ -77,7 +77,7 @@ void lens_set(struct lens *lens, const struct config *config, const struct view 
                                     .context = lens,
                                     .environment = config->environment,
                                     .random = &lens->random,
-.effort_spent = &lens->effort_spent}};
+                                    .effort_spent = &lens->effort_spent}};
     for (size_t index = 0; index < TESTED_SUBSYSTEMS; index++) {
         if (strcasecmp(subsystem_tests()[index]->text + strlen("Is"), subsystem) == 0) {
             lens->own_test = subsystem_tests()[index];

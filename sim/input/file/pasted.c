@@ -32,8 +32,8 @@ static const struct pasted_thing COLOUR = {
 static const struct pasted_thing LONE_RETURN = {
     "a lone carriage return",
     "The lines end in lone carriage returns. Save the file with LF or CRLF line ends."};
-static const struct pasted_thing NOT_UTF8 = {"bytes that are not UTF-8 text",
-                                             "This line is not UTF-8 text. Save the file as UTF-8."};
+static const struct pasted_thing NOT_UTF8 = {
+    "bytes that are not UTF-8 text", "This line is not UTF-8 text. Save the file as UTF-8."};
 
 static const struct mark {
     const char *text;
@@ -81,8 +81,9 @@ static bool is_placeholder(const struct placeholder *kind, const char *text, con
         }
         bool is_letter = isalpha((unsigned char)*text) || *text == '_';
         /* The lists {{1, 2}} and {{"a"}, {"b"}} are no placeholders. */
-        bool fits = kind->is_sure ? *text != '}' && (has_name || is_letter || strchr(" =-@.", *text))
-                                  : is_letter || (has_name && isdigit((unsigned char)*text));
+        bool fits = kind->is_sure
+                        ? *text != '}' && (has_name || is_letter || strchr(" =-@.", *text))
+                        : is_letter || (has_name && isdigit((unsigned char)*text));
         if (!fits) {
             return false;
         }

@@ -63,7 +63,8 @@ static const char *copy_plain_lines(struct arena *arena, const char *content)
         }
         size_t length = (size_t)(strchrnul(content, '\n') - content);
         bool has_line_end = content[length] == '\n';
-        end = mempcpy(end, content, length - (has_line_end && length && content[length - 1] == '\r'));
+        end =
+            mempcpy(end, content, length - (has_line_end && length && content[length - 1] == '\r'));
         end = mempcpy(end, "\n", has_line_end);
         content += length + has_line_end;
     }
@@ -81,8 +82,10 @@ static bool check_kind_and_size(const char *path, struct location named_at, stru
     if (S_ISREG(status.st_mode)) {
         return check_size((size_t)status.st_size, path, named_at, error);
     }
-    bool is_own = strcmp(path, "/dev/stdin") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
-    return !named_at.file || strcmp(path, "/dev/null") == 0 || (is_own && S_ISFIFO(status.st_mode)) ||
+    bool is_own =
+        strcmp(path, "/dev/stdin") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+    return !named_at.file || strcmp(path, "/dev/null") == 0 ||
+           (is_own && S_ISFIFO(status.st_mode)) ||
            FAIL(error, named_at, "%s is not a regular file", path);
 }
 

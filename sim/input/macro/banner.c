@@ -50,5 +50,6 @@ bool is_banner_line(const struct reading *reading, const struct statement *state
         return false;
     }
     bool is_above = reading->lines.source->text + reading->lines.offset <= reading->dump;
-    return starts_with_prompt(statement->name.start) || (is_above && !is_statement(reading, statement));
+    return starts_with_prompt(statement->name.start) ||
+           (is_above && !is_statement(reading, statement));
 }

@@ -19,7 +19,8 @@ void slip_improve_remedy(const struct document *document, struct error *error)
     /* A title with a colon in it may well have a dash or an apostrophe too. */
     bool is_prose = strstr(error->message, "takes this colon") && !starts_with_prompt(line);
     const struct pasted_thing *thing =
-        pasted_thing_in(line, comment ? (size_t)(comment - line) : length, is_prose ? PASTED_SURELY : PASTED_PERHAPS);
+        pasted_thing_in(line, comment ? (size_t)(comment - line) : length,
+                        is_prose ? PASTED_SURELY : PASTED_PERHAPS);
     if (thing) {
         error_set_remedy(error, "%s", thing->remedy);
     }

@@ -95,7 +95,7 @@ bool description_init(struct description *description, const struct submit_reque
                   .random = &description->random,
                   .folder = request->description->folder,
                   .uses = &description->uses,
-.effort_spent = &description->effort_spent},
+                  .effort_spent = &description->effort_spent},
         .random = {request->seed},
         .counters = {"0", "0", "0"},
         .node = "",

@@ -95,11 +95,11 @@ static void jobs_of_unmodelled_universes_take_no_slot(void **state)
         "+WantParallelScheduling = true\\nmachine_count = 1",
     };
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        const char *path = scenario_file(formatted(ONE_POOL MACHINE
-                                                   "jobs:\n"
-                                                   "  - {runtime: 1m, submit: \"%s\\nqueue 2\"}\n"
-                                                   "  - {runtime: 1m, submit: queue 3}\n",
-                                                   COMMANDS[i]));
+        const char *path =
+            scenario_file(formatted(ONE_POOL MACHINE "jobs:\n"
+                                                     "  - {runtime: 1m, submit: \"%s\\nqueue 2\"}\n"
+                                                     "  - {runtime: 1m, submit: queue 3}\n",
+                                    COMMANDS[i]));
         struct outcome outcome = FLOCKSIM("run", "--in-process", "--json", "--until", "10m", path);
         assert_contains(outcome.errors, "is not modelled: in a scenario its jobs stay held");
         json_t *result = outcome_json(outcome);
@@ -108,7 +108,8 @@ static void jobs_of_unmodelled_universes_take_no_slot(void **state)
         assert_int_equal(count_runs(result, 1, NULL, NULL), 3);
     }
     const char *file = scratch_write("local.sub", "executable = a\nuniverse = local\nqueue\n");
-    assert_string_equal(text_at(outcome_json(FLOCKSIM("jobs", "--json", file)), "0.JobStatus"), "1");
+    assert_string_equal(text_at(outcome_json(FLOCKSIM("jobs", "--json", file)), "0.JobStatus"),
+                        "1");
 }
 
 int main(void)
