@@ -15,11 +15,10 @@ static void make_offer(struct negotiator *negotiator, const struct listing *list
     struct offer offer = {.listing = listing,
                           .ad = ad_retain(listing->ad),
                           .weight = digest->weight,
+                          .offline = digest->offline,
                           .has_consumption_policy = digest->has_consumption_policy};
     if (digest->claimed) {
         preemption_prepare(negotiator, &offer);
-    } else {
-        offer.offline = digest->offline;
     }
     ARRAY_PUSH(negotiator->cycle.offers, offer);
 }

@@ -68,7 +68,7 @@ static uint64_t owned_bit(const struct ad *ad, const struct attribute *place)
 
 static void clear_index(struct ad *ad)
 {
-    memset(ad->attributes + ad->capacity, 0, sizeof(struct layer_entry) * 2 * ad->capacity);
+    memset(layer_entries(ad), 0, sizeof(struct layer_entry) * 2 * ad->capacity);
 }
 
 struct ad *ad_create_with_room(const struct ad *parent, size_t count)

@@ -8,12 +8,6 @@
 #include "sim/diagnosis/padding.h"
 #include "sim/report/phrases.h"
 
-static bool play_variant(struct trial *trial, const struct variant *variant, struct error *error)
-{
-    struct scenario *scenario = variant_load(variant, error);
-    return scenario && trial_play(trial, scenario, NULL, error);
-}
-
 /* The job's first run that the emulation placed; NULL if it has none. */
 static const struct run *first_start(const struct job_result *job)
 {
@@ -120,7 +114,7 @@ static bool find_added_clause(struct diagnosis *diagnosis, const struct variant 
     struct variant without = *variant;
     without.without[code] = true;
     struct trial trial = {0};
-    bool played = play_variant(&trial, &without, error);
+    bool played = variant_play(&trial, &without, error);
     const struct results *results = diagnosis->trial.results;
     for (size_t job = 0; played && job < results->submitted_count; job++) {
         const struct job_result *twin = twin_in(trial.results, results, job);
@@ -205,7 +199,7 @@ static bool find_padded_strings(struct diagnosis *diagnosis, const struct varian
     struct variant without = *variant;
     without.padded_strings = padding.strings;
     struct trial trial = {0};
-    bool played = !padding.strings.count || play_variant(&trial, &without, error);
+    bool played = !padding.strings.count || variant_play(&trial, &without, error);
     if (played && trial.results) {
         count_padded_moves(&diagnosis->inquiry, trial.results, &found);
         report_padding(diagnosis, found, &padding);

@@ -132,9 +132,8 @@ static bool weigh_distance(struct diagnosis *diagnosis, const struct variant *va
     }
     struct variant flat = *variant;
     flat.without_distance = true;
-    struct scenario *scenario = variant_load(&flat, error);
     struct trial trial = {0};
-    bool played = scenario && trial_play(&trial, scenario, NULL, error);
+    bool played = variant_play(&trial, &flat, error);
     if (played) {
         const struct results *results = diagnosis->trial.results;
         vtime_us near_us = nearest_used(results, cause);

@@ -95,9 +95,8 @@ bool note_slow_fill(struct diagnosis *diagnosis, const struct variant *variant, 
     }
     struct variant with_leftovers = *variant;
     with_leftovers.with_leftovers = true;
-    struct scenario *scenario = variant_load(&with_leftovers, error);
     struct trial trial = {0};
-    bool played = scenario && trial_play(&trial, scenario, NULL, error);
+    bool played = variant_play(&trial, &with_leftovers, error);
     if (played) {
         compare_waits(diagnosis->trial.results, trial.results, &note);
     }

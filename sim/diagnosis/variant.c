@@ -169,3 +169,9 @@ struct scenario *variant_load(const struct variant *variant, struct error *error
     }
     return scenario;
 }
+
+bool variant_play(struct trial *trial, const struct variant *variant, struct error *error)
+{
+    struct scenario *scenario = variant_load(variant, error);
+    return scenario && trial_play(trial, scenario, NULL, error);
+}

@@ -19,6 +19,8 @@ struct variant {
 const char *removal_phrase(enum cause_code code);
 /* Returns NULL on failure. */
 struct scenario *variant_load(const struct variant *variant, struct error *error);
+/* Loads and plays it. The trial starts zeroed, and needs freeing whatever the result. */
+bool variant_play(struct trial *trial, const struct variant *variant, struct error *error);
 
 /* Whether submitting added the clause, for the submit host's platform or for its file system. */
 bool clause_is_cause(const struct requirement_clause *clause, enum cause_code code);

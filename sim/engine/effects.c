@@ -17,8 +17,8 @@ static int32_t node_at(struct engine *engine, struct peer peer)
 {
     size_t host = id_map_get(&engine->addresses, (uintptr_t)peer.host);
     if (!host) {
-        assert(peer.host ==
-               string_intern(peer.host)); /* Any other address may come to be reused. */
+        /* Any other address may come to be reused. */
+        assert(peer.host == string_intern(peer.host));
         const struct scenario_host *found = scenario_find_host(engine->scenario, peer.host);
         if (!found) {
             return NO_NODE;

@@ -8,11 +8,6 @@ enum {
     SUBNETS = 256,
 };
 
-static bool has_daemon(const struct scenario_host *host, enum daemon daemon)
-{
-    return host->daemons & DAEMON_BIT(daemon);
-}
-
 static bool list_names_host(const char *list, const char *host)
 {
     word_list addresses = {0};
@@ -43,10 +38,10 @@ static const char *home_pool(const struct moment *moment)
     const char *first_collector = "";
     for (size_t host = 0; host < scenario->hosts.count; host++) {
         const struct scenario_host *described = &scenario->hosts.items[host];
-        if (has_daemon(described, DAEMON_SCHEDD)) {
+        if (host_runs(described, DAEMON_SCHEDD)) {
             return moment_knob(moment, host, DAEMON_SCHEDD, "COLLECTOR_HOST");
         }
-        if (has_daemon(described, DAEMON_COLLECTOR) && !first_collector[0]) {
+        if (host_runs(described, DAEMON_COLLECTOR) && !first_collector[0]) {
             first_collector = described->name;
         }
     }
@@ -59,7 +54,7 @@ static void note_other_pools(const struct moment *moment, const char *pool, size
     const struct scenario *scenario = moment->scenario;
     struct text others = {0};
     ARRAY_EACH (host, scenario->hosts) {
-        if (has_daemon(host, DAEMON_COLLECTOR) && !list_names_host(pool, host->name)) {
+        if (host_runs(host, DAEMON_COLLECTOR) && !list_names_host(pool, host->name)) {
             text_format(&others, "%s-pool %s", others.length ? " or " : "", host->name);
         }
     }

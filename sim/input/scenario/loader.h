@@ -63,7 +63,6 @@ bool host_read(struct loader *loader, const struct field *field, size_t *host);
 /* Offers the hosts that run the daemons and whose names start so. Returns whether there are any. */
 bool suggest_completions(const struct scenario *scenario, const char *name, daemon_set daemons,
                          struct error *error);
-bool host_runs(const struct scenario_host *host, enum daemon daemon);
 
 /* setup.c */
 bool setups_load(struct loader *loader);

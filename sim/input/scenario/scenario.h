@@ -147,6 +147,7 @@ void scenario_destroy(struct scenario *scenario);
  * NULL if there is none, or if a name without a domain fits several. */
 const struct scenario_host *scenario_find_host(const struct scenario *scenario,
                                                const char *address);
+bool host_runs(const struct scenario_host *host, enum daemon daemon);
 /* The host that a user typed, which must run the daemon: DAEMON_MASTER admits any. */
 bool host_chosen(const struct scenario *scenario, const char *name, enum daemon daemon,
                  size_t *host, struct error *error);
